@@ -1,0 +1,1 @@
+"""A projectile engine and workbench."""

@@ -1,0 +1,36 @@
+"""The `arcshot` command. Subcommands import what is heavy only when they run."""
+
+import io
+import sys
+
+import typer
+
+from arcshot.cli import tables
+from arcshot.errors import InputError
+from arcshot.text import printable
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="See and safely change what a projectile does.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(tables.commands)
+
+
+def main() -> None:
+    # A legacy console cannot encode Japanese row names.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except InputError as error:
+        complaint = str(error)
+    except OSError as error:
+        complaint = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    else:
+        return
+    print(f"arcshot: {printable(complaint)}", file=sys.stderr)
+    raise SystemExit(BAD_INPUT)
