@@ -1,0 +1,48 @@
+"""The arguments that every command with a game file shares."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arcshot.text import printable
+
+if TYPE_CHECKING:
+    from arcshot.souls import Source
+
+SOURCE_HELP = "A game's param archive, a loose Bullet.param, or a CSV export."
+
+SourcePath = Annotated[Path, typer.Argument(metavar="SOURCE", help=SOURCE_HELP)]
+GameOption = Annotated[
+    str | None,
+    typer.Option(
+        "--game",
+        metavar="GAME",
+        help="des, ds1, dsr, bb, ds3, sekiro, er or nr. Only needed where the file cannot tell.",
+    ),
+]
+NamesOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--names",
+        metavar="FILE",
+        help="Row names from Paramdex (.txt) or Smithbox (.json). Remembered for the game.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print data instead of text.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
+
+
+def warn(message: str) -> None:
+    print(f"arcshot: {printable(message)}", file=sys.stderr)
+
+
+def open_source(path: Path, game: str | None = None, names: Path | None = None) -> "Source":
+    """Open a source with its name list, and pass on its warnings."""
+    from arcshot import souls
+
+    source = souls.open(path, game)
+    for warning in source.warnings:
+        warn(f"{path}: {warning}")
+    return source

@@ -1,0 +1,225 @@
+"""Edits as people type them, such as `life=2` and `atk.atkMag*=0.7`."""
+
+import math
+import operator
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arcshot.errors import InputError
+from arcshot.souls.formats.layout import Value
+from arcshot.souls.formats.numbers import parse_value
+from arcshot.souls.links import ATTACK_FIELD, DUMMY_ATTACKS, SIDES, Links
+from arcshot.souls.source import Source, blaming
+from arcshot.souls.table import Row, Table
+
+NAME = "Name"
+_EDIT = re.compile(r"\s*(atk\.)?(\w+)\s*([-+*/]?=)(.*)", re.DOTALL | re.IGNORECASE)
+_ROW_EDIT = re.compile(r"\s*(-?[0-9]{1,10})\.(.*)", re.DOTALL)
+_ARITHMETIC = {"+=": operator.add, "-=": operator.sub, "*=": operator.mul, "/=": operator.truediv}
+
+
+class Edit(NamedTuple):
+    field: str
+    operator: str  # = += -= *= /=
+    value: str
+    on_attack: bool = False
+
+
+class Change(NamedTuple):
+    table: str
+    id: int
+    field: str
+    old: Value | str
+    new: Value | str
+
+
+class Addition(NamedTuple):
+    table: str
+    id: int
+    copy_of: int | None = None
+
+
+class SharedAttack(NamedTuple):
+    """An edited attack, and the bullets that use it besides those asked for."""
+
+    table: str
+    id: int
+    bullets: list[int]
+
+
+@dataclass
+class Report:
+    """What an edit, a clone or an import did."""
+
+    changes: list[Change] = field(default_factory=list)
+    additions: list[Addition] = field(default_factory=list)
+    shared_attacks: list[SharedAttack] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def assign(self, row: Row, name: str, value: Value | str) -> None:
+        """Set a field, and record it if that changed anything."""
+        old = row[name]
+        with blaming(f"{row.table.name} {row.id}"):
+            row[name] = value
+        if row[name] != old:
+            self.changes.append(Change(row.table.name, row.id, name, old, row[name]))
+
+
+def parse_edit(text: str) -> Edit:
+    """
+    >>> parse_edit("atk.atkMag*=0.7")
+    Edit(field='atkMag', operator='*=', value='0.7', on_attack=True)
+    """
+    found = _EDIT.fullmatch(text)
+    if not found:
+        raise InputError(f"{text!r} is not an edit; write it like life=2 or atk.atkMag*=0.7.")
+    return Edit(found[2], found[3], found[4].strip(), bool(found[1]))
+
+
+def parse_row_edit(text: str) -> tuple[int, Edit]:
+    """
+    >>> parse_row_edit("500.life=2")
+    (500, Edit(field='life', operator='=', value='2', on_attack=False))
+    """
+    found = _ROW_EDIT.fullmatch(text)
+    if not found or not _EDIT.fullmatch(found[2]):
+        raise InputError(f"{text!r} is not an edit of a row; write it like 500.life=2.")
+    return int(found[1]), parse_edit(found[2])
+
+
+def with_edits(source: Source, texts: Iterable[str], shooter: str | None = None) -> Source:
+    """A copy of `source` with edits such as "500.life=2" made."""
+    edited = source.copy()
+    for row_id, edit in map(parse_row_edit, texts):
+        apply_edits(edited, [row_id], [edit], shooter=shooter)
+    return edited
+
+
+def apply_edits(
+    source: Source,
+    ids: Iterable[int],
+    edits: Iterable[Edit | str],
+    *,
+    private_attack: bool = False,
+    shooter: str | None = None,
+) -> Report:
+    """Make every edit to each of these bullets, or none if one fails.
+
+    An attack that several of them share is edited once. With `private_attack`, an attack that
+    other bullets use too is copied first. `shooter`, "pc" or "npc", picks the attack table.
+    """
+    parsed = [parse_edit(edit) if isinstance(edit, str) else edit for edit in edits]
+    ids, report = list(dict.fromkeys(ids)), Report()
+    with source.all_or_nothing():
+        rows = [source.bullets[row_id] for row_id in ids]
+        _edit_rows(rows, [edit for edit in parsed if not edit.on_attack], report)
+        if attack_edits := [edit for edit in parsed if edit.on_attack]:
+            attacks = claim_attacks(source, ids, report, private_attack, shooter)
+            if not attacks:
+                raise InputError(_why_no_attack(rows))
+            _edit_rows(attacks, attack_edits, report)
+    return report
+
+
+def _why_no_attack(rows: Sequence[Row]) -> str:
+    if len(rows) != 1:
+        return "none of these bullets has an attack to edit."
+    attack = rows[0][ATTACK_FIELD]
+    state = "none" if attack < 0 else "a dummy" if attack in DUMMY_ATTACKS else "a missing row"
+    return (
+        f"Bullet {rows[0].id} has no attack to edit ({ATTACK_FIELD} {attack} is {state}); "
+        "`arcshot show` marks the rows of its chain that deal damage."
+    )
+
+
+def claim_attacks(
+    source: Source, ids: Sequence[int], report: Report, private: bool, shooter: str | None
+) -> list[Row]:
+    """The attacks of these bullets, each once. With `private`, shared ones give way to copies."""
+    if shooter not in (None, *SIDES):
+        raise InputError(f"the shooter is pc or npc, not {shooter!r}.")
+    if not source.attacks:
+        raise InputError("this source has no attack tables; open the game's whole archive.")
+    links, chosen = Links(source), set(ids)
+    owners: dict[tuple[str, int], list[int]] = {}
+    for row_id in ids:
+        side = shooter or links.side(row_id)
+        if row := links.attack(row_id, side):
+            owners.setdefault((side, row.id), []).append(row_id)
+    claimed = []
+    for side, table in source.attacks.items():
+        attacks = [attack for its_side, attack in owners if its_side == side]
+        others = {
+            attack: [user for user in links.users_of_attack(side, attack) if user not in chosen]
+            for attack in attacks
+        }
+        shared = [attack for attack in attacks if others[attack]]
+        copies = _copy_attacks(source, table, shared, report) if private else {}
+        for attack, copy_id in copies.items():
+            for row_id in owners[side, attack]:
+                report.assign(source.bullets[row_id], ATTACK_FIELD, copy_id)
+        if not private:
+            report.shared_attacks += [SharedAttack(table.name, it, others[it]) for it in shared]
+        claimed += [table[copies.get(attack, attack)] for attack in attacks]
+    return claimed
+
+
+def _copy_attacks(source: Source, table: Table, ids: list[int], report: Report) -> dict[int, int]:
+    # Free on both sides and named by no bullet, so that nothing picks a copy up by accident.
+    taken = {*DUMMY_ATTACKS, *source.bullets.column(ATTACK_FIELD).tolist()}
+    for attacks in source.attacks.values():
+        taken.update(attacks.ids.tolist())
+    copies, free = {}, 0
+    for attack in sorted(ids):
+        free = max(free, attack) + 1
+        while free in taken:
+            free += 1
+        copies[attack] = free
+    copy_rows(table, copies, report)
+    return copies
+
+
+def copy_rows(table: Table, new_ids: dict[int, int], report: Report) -> None:
+    places, names = table.index_of(list(new_ids)), table.stored_names
+    table.add_rows(list(new_ids.values()), table.data[places], [names[at] for at in places])
+    report.additions += [Addition(table.name, new, old) for old, new in new_ids.items()]
+
+
+def _edit_rows(rows: Sequence[Row], edits: Sequence[Edit], report: Report) -> None:
+    for edit in edits:
+        for row in rows:
+            if edit.field.lower() == NAME.lower():
+                _rename(row, edit, report)
+            else:
+                _edit_field(row, edit, report)
+
+
+def _rename(row: Row, edit: Edit, report: Report) -> None:
+    if edit.operator != "=":
+        raise InputError(f"a name takes =, not {edit.operator}.")
+    if row.name != edit.value:
+        report.changes.append(Change(row.table.name, row.id, NAME, row.name, edit.value))
+        row.name = edit.value
+
+
+def _edit_field(row: Row, edit: Edit, report: Report) -> None:
+    target, value = row.table.field(edit.field), parse_value(edit.value)
+    if edit.operator == "=":
+        report.assign(row, target.name, edit.value if value is None else value)
+        return
+    old = row[target.name]
+    if not isinstance(value, int | float) or isinstance(old, tuple):
+        raise InputError(f"{target.name}{edit.operator} takes a number, not {edit.value!r}.")
+    if edit.operator == "/=" and not value:
+        raise InputError(f"{target.name} cannot be divided by 0.")
+    if old == target.default == -1:
+        report.notes.append(
+            f"{row.table.name} {row.id} keeps {target.name} -1, which is a marker and no amount."
+        )
+        return
+    new = _ARITHMETIC[edit.operator](old, value)
+    if not target.is_float and edit.operator in ("*=", "/="):
+        new = int(math.copysign(math.floor(abs(new) + 0.5), new))
+    report.assign(row, target.name, new or 0)  # never -0

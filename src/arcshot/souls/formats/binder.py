@@ -1,0 +1,138 @@
+"""BND3 and BND4: named files in one block."""
+
+import struct
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from arcshot.errors import InputError
+from arcshot.souls.formats.limits import BINDER_ENTRIES
+from arcshot.souls.formats.reading import damaged, text_at, unpack
+
+MAGICS = (b"BND3", b"BND4")
+ALIGNMENT = 16
+LONGEST_PATH = 260
+# Both bytes are stored with their bits in either order.
+USUAL_FORMAT = (0x2E, 0x74)
+UNCOMPRESSED_ENTRY = (0x02, 0x40)
+
+
+class Entry(NamedTuple):
+    path: str
+    record: int  # where its record starts
+    flags: int
+    offset: int
+    size: int
+
+
+class _Records(NamedTuple):
+    """Where one kind of binder keeps things. Places count from the start of a record."""
+
+    first: int
+    stride: int
+    size_form: str
+    size_at: int
+    unpacked_size_at: int
+    offset_at: int
+    name_at: int
+
+
+_BND3 = _Records(32, 24, "I", size_at=4, unpacked_size_at=20, offset_at=8, name_at=16)
+_BND4 = _Records(64, 36, "Q", size_at=8, unpacked_size_at=16, offset_at=24, name_at=32)
+
+
+class Binder:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        if data.startswith(b"BND3"):
+            version, form, big = unpack("4x8sBB18x", data, 0, "the binder's header")
+            self._records, count_at, wide = _BND3, 0x10, False
+        else:
+            big, version, wide, form = unpack("9xB14x8s16xBB14x", data, 0, "the binder's header")
+            self._records, count_at = _BND4, 0x0C
+        if form not in USUAL_FORMAT:
+            raise InputError("it is a binder of another kind; open the game's param archive.")
+        self._order = ">" if big else "<"
+        self.version = text_at(version, 0, "ascii", 8)
+        count = self._number("I", count_at)
+        if count > BINDER_ENTRIES:
+            raise InputError(f"it claims {count:,} tables, over the limit of {BINDER_ENTRIES:,}.")
+        encoding = ("utf-16-be" if big else "utf-16-le") if wide else "cp932"
+        self.entries = [self._entry(index, encoding) for index in range(count)]
+
+    def _number(self, form: str, at: int) -> int:
+        return int(unpack(self._order + form, self.data, at, "the binder's index")[0])
+
+    def _entry(self, index: int, encoding: str) -> Entry:
+        records = self._records
+        at = records.first + index * records.stride
+        entry = Entry(
+            text_at(self.data, self._number("I", at + records.name_at), encoding, LONGEST_PATH),
+            record=at,
+            flags=self._number("B", at),
+            offset=self._number("I", at + records.offset_at),
+            size=self._number(records.size_form, at + records.size_at),
+        )
+        if entry.size and entry.offset + entry.size > len(self.data):
+            raise damaged("a table runs past the end of the binder")
+        return entry
+
+    def find(self, name: str) -> Entry | None:
+        """The entry for a table. Directories differ between patches."""
+        wanted = f"{name}.param".lower()
+        for entry in self.entries:
+            if entry.path.replace("/", "\\").rpartition("\\")[2].lower() == wanted:
+                return entry
+        return None
+
+    def read(self, entry: Entry) -> bytes:
+        if entry.flags not in UNCOMPRESSED_ENTRY:
+            raise InputError("its tables are compressed one by one; unpack it with WitchyBND.")
+        return self.data[entry.offset : entry.offset + entry.size]
+
+    def replaced(self, contents: Mapping[Entry, bytes]) -> bytes:
+        """The binder with new contents for some entries, and every other byte kept."""
+        data = bytearray(self.data)
+        # From the back, so that the offsets still to be used stay true.
+        for entry in sorted(contents, key=lambda entry: -entry.offset):
+            self._splice(data, entry, contents[entry])
+        return bytes(data)
+
+    def _splice(self, data: bytearray, entry: Entry, content: bytes) -> None:
+        records, order = self._records, self._order
+        end = entry.offset + entry.size
+        others = [other for other in self.entries if other != entry]
+        if entry.offset < records.first + len(self.entries) * records.stride or any(
+            other.size and other.offset < end and entry.offset < other.offset + other.size
+            for other in others
+        ):
+            raise damaged("its tables overlap")
+        if len(content) == entry.size:
+            data[entry.offset : end] = content
+            return
+        later = [other for other in others if other.offset >= end]
+        following = [other.offset for other in later if other.size]
+        stop = min(following, default=end)
+        padding = (stop - entry.offset - len(content)) % ALIGNMENT if following else 0
+        data[entry.offset : stop] = content + bytes(padding)
+        shift = entry.offset + len(content) + padding - stop
+        for place in (records.size_at, records.unpacked_size_at):
+            struct.pack_into(order + records.size_form, data, entry.record + place, len(content))
+        for other in later:
+            at = other.record + records.offset_at
+            (offset,) = struct.unpack_from(order + "I", data, at)
+            struct.pack_into(order + "I", data, at, (offset + shift) % 2**32)
+
+
+def new_binder(files: Mapping[str, bytes]) -> bytes:
+    """A little-endian BND3 of these paths and contents."""
+    names_at = _BND3.first + _BND3.stride * len(files)
+    names = b"".join(path.encode("cp932") + b"\0" for path in files)
+    header = struct.pack("<4s8sB3xII8x", b"BND3", b"", 0x74, len(files), names_at + len(names))
+    records, body = b"", names
+    for number, (path, content) in enumerate(files.items()):
+        body += bytes(-(names_at + len(body)) % ALIGNMENT)
+        name_at = names_at + names.index(path.encode("cp932") + b"\0")
+        size, offset = len(content), names_at + len(body)
+        records += struct.pack("<B3xIIiII", 0x40, size, offset, number, name_at, size)
+        body += content
+    return header + records + body

@@ -1,0 +1,82 @@
+"""DCX: one compressed stream behind a big-endian header."""
+
+import struct
+import zlib
+
+from arcshot.errors import InputError
+from arcshot.souls.formats.limits import ARCHIVE_BYTES, require_within
+from arcshot.souls.formats.reading import damaged, unpack
+
+MAGIC = b"DCX\0"
+SIZES_AT = 0x1C
+METHOD_AT = 0x28
+HEADER_SIZE = 0x4C
+
+_REFUSALS = {
+    b"KRAK": "it is compressed with Oodle (KRAK), which only the game's own library unpacks; "
+    "unpack it with WitchyBND and open Bullet.param, or export Bullet as CSV from Smithbox.",
+    b"EDGE": "it is compressed with the PlayStation 3's EDGE format; open the uncompressed "
+    ".parambnd beside it, or unpack it with WitchyBND and open Bullet.param.",
+}
+
+
+def method(packed: bytes) -> bytes:
+    return packed[METHOD_AT : METHOD_AT + 4]
+
+
+def decompress(packed: bytes) -> bytes:
+    if method(packed) in _REFUSALS:
+        raise InputError(_REFUSALS[method(packed)])
+    size, packed_size = unpack(">II40x", packed, SIZES_AT, "the DCX header")
+    require_within(size, ARCHIVE_BYTES, "its header claims to unpack to")
+    stream = packed[HEADER_SIZE : HEADER_SIZE + packed_size]
+    if len(stream) < packed_size:
+        raise damaged(f"{len(stream):,} of {packed_size:,} compressed bytes are there")
+    if method(packed) == b"DFLT":
+        payload = _inflate(stream, size)
+    elif method(packed) == b"ZSTD":
+        payload = _unzstd(stream, size)
+    else:
+        raise damaged("its compression method is unknown")
+    if payload is None or len(payload) != size:
+        raise damaged("its compressed data does not unpack to the stated size")
+    return payload
+
+
+def _inflate(stream: bytes, size: int) -> bytes | None:
+    inflater = zlib.decompressobj()
+    try:
+        payload = inflater.decompress(stream, size + 1)
+    except zlib.error:
+        return None
+    return payload if inflater.eof else None
+
+
+def _unzstd(stream: bytes, size: int) -> bytes | None:
+    import zstandard
+
+    try:
+        # A size stated inside the frame would override the ceiling given here.
+        if zstandard.frame_content_size(stream) not in (-1, size):
+            return None
+        return zstandard.ZstdDecompressor().decompress(stream, max_output_size=size + 1)
+    except zstandard.ZstdError:
+        return None
+
+
+def compress(payload: bytes, like: bytes) -> bytes:
+    """Pack `payload` under the header and method of the DCX `like`."""
+    stream = _zstd(payload) if method(like) == b"ZSTD" else zlib.compress(payload, 9)
+    header = bytearray(like[:HEADER_SIZE])
+    struct.pack_into(">II", header, SIZES_AT, len(payload), len(stream))
+    return bytes(header) + stream
+
+
+def _zstd(payload: bytes) -> bytes:
+    import zstandard
+
+    # Smithbox's settings. Nobody knows which of them the game insists on.
+    settings = zstandard.ZstdCompressionParameters(
+        compression_level=15, window_log=16, write_content_size=False, write_checksum=False
+    )
+    return zstandard.ZstdCompressor(compression_params=settings).compress(payload)

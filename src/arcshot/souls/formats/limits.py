@@ -1,0 +1,38 @@
+"""How large input may be. The largest shipped archive unpacks to 53 MiB."""
+
+from pathlib import Path
+
+from arcshot.errors import InputError
+
+MIB = 1 << 20
+ARCHIVE_BYTES = 256 * MIB  # packed or unpacked
+TEXT_BYTES = 64 * MIB  # a CSV file or a name list
+BINDER_ENTRIES = 4096
+ROWS = 65535  # a PARAM counts its rows in 16 bits
+COLUMNS = 1024
+NAME_CHARACTERS = 1000
+
+
+def require_within(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise InputError(f"{what} {size / MIB:,.0f} MiB, over the limit of {limit // MIB} MiB.")
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    require_within(path.stat().st_size, limit, "the file is")
+    with path.open("rb") as file:
+        data = file.read(limit + 1)  # a pipe has no size to ask for
+    require_within(len(data), limit, "the file is at least")
+    return data
+
+
+def decode_text(data: bytes) -> str:
+    require_within(len(data), TEXT_BYTES, "the text is")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not UTF-8 text; save the file as UTF-8.") from None
+    if "\0" in text:
+        raise InputError("it is not UTF-8 text; save the file as UTF-8.")
+    return text

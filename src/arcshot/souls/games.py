@@ -1,0 +1,132 @@
+"""The eight games, and how to tell their tables apart."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from arcshot.errors import InputError
+from arcshot.souls.formats.archive import BULLET as BULLET
+from arcshot.souls.formats.envelope import ARMORED_CORE_REFUSAL
+from arcshot.souls.formats.layout import Layout, load_layout
+from arcshot.souls.formats.param import Header
+
+ATTACKS = {"pc": "AtkParam_Pc", "npc": "AtkParam_Npc"}
+BEHAVIOURS = {"pc": "BehaviorParam_PC", "npc": "BehaviorParam"}
+GOODS = "EquipParamGoods"
+MAGIC = "Magic"
+EFFECTS = "SpEffectParam"
+CREATE_LIMITS = "BulletCreateLimitParam"
+TABLES = (BULLET, *ATTACKS.values(), *BEHAVIOURS.values(), GOODS, MAGIC, EFFECTS, CREATE_LIMITS)
+
+BULLET_TYPE = "BULLET_PARAM_ST"
+ARMORED_CORE_VERSION = 10
+ER_NAMED_BITS_SINCE = 11210015  # the regulation from which Smithbox names two padding bits
+
+
+@dataclass(frozen=True)
+class Game:
+    key: str
+    title: str
+    hz: int
+    marks: bytes = field(repr=False)  # PARAM bytes 2C to 2F
+    version: int = field(repr=False)  # the Bullet table's data version
+    bullet_sizes: tuple[int, ...] = field(repr=False)  # oldest patch first
+    # For each table: its layout, and its usual row size.
+    tables: Mapping[str, tuple[str, int]] = field(repr=False, compare=False)
+    # Layouts that name the Bullet table's columns in CSV. The first is Smithbox's.
+    spellings: tuple[str, ...] = field(repr=False)
+
+    @property
+    def order(self) -> str:
+        return ">" if self.marks[0] else "<"
+
+    def layout(self, table: str, size: int | None = None) -> Layout:
+        name, usual_size = self.tables[table]
+        return load_layout(name, size or usual_size, self.order)
+
+    def csv_layouts(self, size: int, regulation: str = "") -> list[Layout]:
+        """The ways in which tools name the Bullet table's columns, Smithbox's first."""
+        names = list(self.spellings)
+        if self.key == "er" and regulation.isdecimal() and int(regulation) < ER_NAMED_BITS_SINCE:
+            names.sort(key=lambda name: name != "bullet-er-early")
+        return [load_layout(name, size, self.order) for name in names]
+
+
+def _game(
+    key: str,
+    title: str,
+    hz: int,
+    signature: tuple[str, int, tuple[int, ...]],
+    attack_size: int,
+    others: Mapping[str, tuple[str, int]],
+) -> Game:
+    marks, version, sizes = signature
+    family = "ds1" if key == "dsr" else key
+    tables = {
+        BULLET: (f"bullet-{family}", sizes[-1]),
+        **dict.fromkeys(ATTACKS.values(), (f"attack-{family}", attack_size)),
+        **dict.fromkeys(BEHAVIOURS.values(), ("behaviour", 32)),
+        EFFECTS: ("ids", 4),
+        CREATE_LIMITS: ("limit", 32),
+        **others,
+    }
+    spellings = _SPELLINGS.get(key, (f"bullet-{family}",))
+    return Game(key, title, hz, bytes.fromhex(marks), version, sizes, tables, spellings)
+
+
+_SPELLINGS = {
+    "ds3": ("bullet-ds3-smithbox", "bullet-ds3-paramdex", "bullet-ds3"),
+    "er": ("bullet-er", "bullet-er-early", "bullet-er-paramdex"),
+}
+# Demon's Souls' items and spells fire through behaviours. Bloodborne's Magic is a leftover.
+_DES = {BEHAVIOURS["npc"]: ("behaviour-des", 96), GOODS: ("ids", 64), MAGIC: ("ids", 48)}
+_DS1 = {GOODS: ("goods", 92), MAGIC: ("magic-ds1", 48)}
+_BB = {GOODS: ("goods", 108), MAGIC: ("ids", 48)}
+_DS3 = {GOODS: ("goods", 128), MAGIC: ("magic-ds3", 128)}
+_SEKIRO = {GOODS: ("goods", 160), MAGIC: ("magic-sekiro", 112)}
+_ER = {GOODS: ("goods-er", 176), MAGIC: ("magic-er", 168)}
+_NR = {GOODS: ("goods-er", 224), MAGIC: ("magic-er", 172)}
+
+GAMES = {
+    game.key: game
+    for game in (
+        _game("des", "Demon's Souls", 30, ("FF010000", 2, (160,)), 256, _DES),
+        _game("ds1", "Dark Souls", 30, ("00020000", 2, (160,)), 128, _DS1),
+        _game("dsr", "Dark Souls Remastered", 60, ("00020000", 2, (160,)), 128, _DS1),
+        _game("bb", "Bloodborne", 30, ("00040700", 2, (160,)), 164, _BB),
+        _game("ds3", "Dark Souls III", 60, ("00850700", 3, (256,)), 424, _DS3),
+        _game("sekiro", "Sekiro", 60, ("00850700", 5, (256,)), 464, _SEKIRO),
+        _game("er", "Elden Ring", 60, ("00850700", 4, (272,)), 456, _ER),
+        _game("nr", "Nightreign", 60, ("00850700", 4, (332, 348)), 464, _NR),
+    )
+}
+
+
+def game_named(key: str) -> Game:
+    if key.lower() not in GAMES:
+        raise InputError(f"there is no game {key!r}; use one of {', '.join(GAMES)}.")
+    return GAMES[key.lower()]
+
+
+def candidates(header: Header) -> dict[Game, int]:
+    """The games that a Bullet table could be from, each with the row size it would have."""
+    if header.version == ARMORED_CORE_VERSION:
+        raise InputError(ARMORED_CORE_REFUSAL)
+    found = {
+        game: size
+        for game in GAMES.values()
+        if game.marks[:2] == header.marks[:2] and game.version == header.version
+        for size in game.bullet_sizes
+        if size == header.row_size
+        or not header.count
+        or (header.count == 1 and size <= header.room)
+    }
+    if not found:
+        rows = f" and {header.row_size}-byte rows" if header.row_size else ""
+        raise InputError(
+            f"its Bullet table (data version {header.version}{rows}) is damaged or from no "
+            "supported game; those run from Demon's Souls to Nightreign, without Dark Souls II."
+        )
+    if header.count == 1:
+        # Tools leave a few spare bytes after a lone row, never enough for a larger layout.
+        return {game: size for game, size in found.items() if size == max(found.values())}
+    return found

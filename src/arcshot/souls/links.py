@@ -1,0 +1,243 @@
+"""How rows refer to one another: children, parents, what fires a bullet, and its attack."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.souls import games
+from arcshot.souls.formats.rows import Integers
+from arcshot.souls.source import Source
+from arcshot.souls.table import Row, Table
+
+CHILD_FIELDS = ("HitBulletID", "intervalCreateBulletId")
+ATTACK_FIELD = "atkId_Bullet"
+SIDES = ("pc", "npc")
+PC, NPC, _UNDECIDED = 0, 1, -1
+DUMMY_ATTACKS = (0, 1, 4)
+DAMAGE_FIELDS = tuple(
+    f"atk{element}{suffix}"
+    for suffix in ("", "Correction")
+    for element in ("Phys", "Mag", "Fire", "Thun", "Dark")
+)
+CHARACTER_CODE = re.compile(r"[cC](\d{4})")
+_NAMES_A_BULLET = 1  # in refType and refCategory
+_TRIGGER_KINDS = {
+    **dict.fromkeys(games.BEHAVIOURS.values(), "behaviour"),
+    games.GOODS: "item",
+    games.MAGIC: "spell",
+}
+
+
+class Link(NamedTuple):
+    parent: int
+    field: str
+    child: int  # may be an id that the table lacks
+
+
+class Trigger(NamedTuple):
+    """A behaviour, item or spell that fires a bullet."""
+
+    kind: str
+    table: str
+    id: int
+    field: str
+    place: int  # in its table
+
+
+class Links:
+    """The links of a source as they are now; make another after an edit.
+
+    Methods take and give row ids. Arrays have an entry for each row of the Bullet table.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._bullets = bullets = source.bullets
+        self._ids: list[int] = bullets.ids.tolist()
+        self.child_ids = {name: bullets.column(name) for name in CHILD_FIELDS if bullets.has(name)}
+        # -1 where there is no child, or its row is missing.
+        self.child_places = {
+            name: np.where(ids >= 0, bullets.index_of(ids), -1)
+            for name, ids in self.child_ids.items()
+        }
+
+    @cached_property
+    def _down(self) -> dict[int, list[int]]:
+        down: dict[int, list[int]] = {}
+        for places in self.child_places.values():
+            parents = np.flatnonzero(places >= 0)
+            for parent, child in zip(parents.tolist(), places[parents].tolist(), strict=True):
+                down.setdefault(parent, []).append(child)
+        return down
+
+    @cached_property
+    def _up(self) -> dict[int, list[int]]:
+        up: dict[int, list[int]] = {}
+        for parent, children in self._down.items():
+            for child in children:
+                up.setdefault(child, []).append(parent)
+        return up
+
+    def _places(self, ids: Iterable[int]) -> list[int]:
+        return [self._bullets[row_id].index for row_id in ids]
+
+    def _links_from(self, place: int) -> list[Link]:
+        children = ((field, int(ids[place])) for field, ids in self.child_ids.items())
+        return [Link(self._ids[place], field, child) for field, child in children if child >= 0]
+
+    def children(self, row_id: int) -> list[Link]:
+        return self._links_from(self._bullets[row_id].index)
+
+    def parents(self, row_id: int) -> list[Link]:
+        places = sorted(set(self._up.get(self._bullets[row_id].index, [])))
+        return [link for at in places for link in self._links_from(at) if link.child == row_id]
+
+    def chain(self, *ids: int) -> list[int]:
+        """These rows and all that descend from them, each once, parents first."""
+        return [self._ids[place] for place in _walk(self._places(ids), self._down, set())]
+
+    def ancestors(self, *ids: int) -> list[int]:
+        """These rows and all whose chain passes through one of them."""
+        return [self._ids[place] for place in _walk(self._places(ids), self._up, set())]
+
+    def families(self) -> list[list[int]]:
+        """Places of rows, grouped under the first root that reaches them, which comes first.
+
+        A loop that nothing leads into starts at its first row.
+        """
+        seen: set[int] = set()
+        order = np.argsort(self._bullets.ids, kind="stable").tolist()
+        starts = [place for place in order if place not in self._up]
+        starts += [place for place in order if place in self._down] + order
+        return [list(_walk([start], self._down, seen)) for start in starts if start not in seen]
+
+    @cached_property
+    def triggers(self) -> dict[int, list[Trigger]]:
+        """For each bullet id that something fires, what does. The row may be missing."""
+        found: dict[int, list[Trigger]] = {}
+        for name, kind in _TRIGGER_KINDS.items():
+            table = self.source.table(name)
+            if table is None:
+                continue
+            ids = table.ids.tolist()
+            for field, category in _reference_fields(table):
+                bullets = table.column(field)
+                firing = np.flatnonzero(
+                    (table.column(category) == _NAMES_A_BULLET) & (bullets >= 0)
+                )
+                for at, bullet in zip(firing.tolist(), bullets[firing].tolist(), strict=True):
+                    found.setdefault(bullet, []).append(Trigger(kind, name, ids[at], field, at))
+        return found
+
+    def fired_by(self, row_id: int) -> list[Trigger]:
+        return self.triggers.get(row_id, [])
+
+    @cached_property
+    def _attack_places_by_side(self) -> list[Integers]:
+        ids, tables = self._bullets.column(ATTACK_FIELD), self.source.attacks
+        real = (ids >= 0) & ~np.isin(ids, DUMMY_ATTACKS)
+        return [
+            np.where(real, tables[side].index_of(ids) if side in tables else -1, -1)
+            for side in SIDES
+        ]
+
+    def _fired_from(self, side: int) -> NDArray[np.bool_]:
+        reached = np.zeros(len(self._ids), bool)
+        npc_table = games.BEHAVIOURS["npc"]
+        # Demon's Souls has one behaviour table for everybody.
+        if self.source.game.key != "des":
+            ids = [
+                bullet
+                for bullet, triggers in self.triggers.items()
+                if any((trigger.table == npc_table) == (side == NPC) for trigger in triggers)
+            ]
+            places = self._bullets.index_of(ids)
+            reached[list(_walk(places[places >= 0].tolist(), self._down, set()))] = True
+        return reached
+
+    @cached_property
+    def attack_sides(self) -> NDArray[np.int8]:
+        """PC or NPC: whose attack table each row uses.
+
+        What fires the chain decides. Failing that: the only table that has the row's attack, the
+        side of a linked row, a character code at the start of its name, and lastly the player.
+        """
+        by_pc, by_npc = self._fired_from(PC), self._fired_from(NPC)
+        in_pc, in_npc = (places >= 0 for places in self._attack_places_by_side)
+        sides: list[int] = np.select(
+            [by_pc != by_npc, in_pc != in_npc, by_pc], [by_npc, in_npc, PC], _UNDECIDED
+        ).tolist()
+        queue = [place for place, side in enumerate(sides) if side != _UNDECIDED]
+        for place in queue:
+            for other in (*self._down.get(place, ()), *self._up.get(place, ())):
+                if sides[other] == _UNDECIDED:
+                    sides[other] = sides[place]
+                    queue.append(other)
+        for place, name in enumerate(self._bullets.names):
+            if sides[place] == _UNDECIDED:
+                code = CHARACTER_CODE.match(name)
+                sides[place] = NPC if code and int(code[1]) else PC  # c0000 is the player
+        return np.array(sides, np.int8)
+
+    @cached_property
+    def attack_places(self) -> Integers:
+        """Each row's attack in the table of its side; -1 for none, a dummy or a missing row."""
+        return np.choose(self.attack_sides, self._attack_places_by_side)
+
+    def side(self, row_id: int) -> str:
+        return SIDES[self.attack_sides[self._bullets[row_id].index]]
+
+    def attack(self, row_id: int, side: str | None = None) -> Row | None:
+        """The bullet's attack, unless it has none, a dummy or a missing one."""
+        side = side or self.side(row_id)
+        place = self._attack_places_by_side[SIDES.index(side)][self._bullets[row_id].index]
+        return self.source.attacks[side].row_at(int(place)) if place >= 0 else None
+
+    @cached_property
+    def _attack_users(self) -> dict[tuple[str, int], list[int]]:
+        users: dict[tuple[str, int], list[int]] = {}
+        attacks = self._bullets.column(ATTACK_FIELD).tolist()
+        for number, side in enumerate(SIDES):
+            # A row that both sides fire uses an attack of each.
+            using = (self.attack_sides == number) | self._fired_from(number)
+            for place in np.flatnonzero(using).tolist():
+                users.setdefault((side, attacks[place]), []).append(self._ids[place])
+        return users
+
+    def users_of_attack(self, side: str, attack_id: int) -> list[int]:
+        return self._attack_users.get((side, attack_id), [])
+
+    @cached_property
+    def deals_damage(self) -> NDArray[np.bool_]:
+        """Whether each row's attack has any flat attack or share of the weapon's."""
+        deals = np.zeros(len(self._ids), bool)
+        for side, table in self.source.attacks.items():
+            harmful = np.any([table.column(field, 0) > 0 for field in DAMAGE_FIELDS], axis=0)
+            using = (self.attack_sides == SIDES.index(side)) & (self.attack_places >= 0)
+            deals[using] = harmful[self.attack_places[using]]
+        return deals
+
+
+def _walk(starts: list[int], edges: dict[int, list[int]], seen: set[int]) -> Iterator[int]:
+    """Depth first, without recursion: a chain may be as long as the table."""
+    stack = starts[::-1]
+    while stack:
+        place = stack.pop()
+        if place not in seen:
+            seen.add(place)
+            yield place
+            stack.extend(reversed(edges.get(place, ())))
+
+
+def _reference_fields(table: Table) -> Iterator[tuple[str, str]]:
+    """Each field that may name a bullet, with the field that says whether it does."""
+    for field in table.fields:
+        if field.startswith("refId") or field == "bulletParamId":
+            choices = (field.replace("refId", "refCategory"), "refCategory", "refType")
+            category = next((name for name in choices if name != field and table.has(name)), None)
+            if category:
+                yield field, category

@@ -1,0 +1,199 @@
+"""A game's tables as one thing to read, edit and save."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from copy import copy
+from os import PathLike
+from pathlib import Path
+
+from arcshot import saving
+from arcshot.errors import InputError
+from arcshot.souls import games
+from arcshot.souls.formats import limits
+from arcshot.souls.formats.archive import Archive
+from arcshot.souls.formats.layout import Layout
+from arcshot.souls.formats.param import Header, Param
+from arcshot.souls.table import Table
+
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+
+
+@contextmanager
+def blaming(what: object) -> Iterator[None]:
+    """Begin the message of any InputError with the file or row that it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{what}: {error}") from None
+
+
+class Source:
+    """Made by `arcshot.souls.open` or `build`. Only the Bullet table is sure to be there."""
+
+    def __init__(self, bullets: Table, original: bytes, archive: Archive | None) -> None:
+        self.game = bullets.game
+        self.bullets = bullets
+        self.path: Path | None = None
+        self.warnings: list[str] = []  # what was assumed or ignored in reading
+        self.name_list: Mapping[int, str] = {}  # for display and search; never saved
+        self.loose_tables: dict[str, bytes] = {}  # found beside a loose Bullet table
+        self.version = archive.binder.version if archive and archive.binder else ""
+        self._on_disk = original
+        self._archive = archive
+        self._tables: dict[str, Table | None] = {games.BULLET: bullets}
+
+    def __repr__(self) -> str:
+        return f"<{self.game.title}: {len(self.bullets):,} bullets>"
+
+    def table(self, name: str) -> Table | None:
+        """A table by its name in the game, decoded when first asked for."""
+        if name not in self._tables:
+            with blaming(f"{self.path or self.game.title}, {name}"):
+                self._tables[name] = self._decode(name)
+        return self._tables[name]
+
+    def _decode(self, name: str) -> Table | None:
+        if name not in games.TABLES:
+            raise InputError(f"only {', '.join(games.TABLES)} are read.")
+        stored = self.loose_tables.get(name) or (self._archive and self._archive.read(name))
+        if not stored:
+            return None
+        size = Header(stored).row_size or self.game.tables[name][1]
+        param, layout = Param(stored, size), self.game.layout(name, size)
+        if param.header.marks[:2] != self.game.marks[:2] or (
+            name in games.ATTACKS.values()
+            and not layout.find("atkDark" if size > 256 else "atkObj")
+        ):
+            raise InputError(f"the table is damaged or not from {self.game.title}.")
+        return Table(name, self.game, layout, param)
+
+    def _by_side(self, names: Mapping[str, str]) -> dict[str, Table]:
+        tables = {side: self.table(name) for side, name in names.items()}
+        return {side: table for side, table in tables.items() if table is not None}
+
+    @property
+    def attacks(self) -> dict[str, Table]:
+        """Those of the attack tables "pc" and "npc" that are present."""
+        return self._by_side(games.ATTACKS)
+
+    @property
+    def behaviours(self) -> dict[str, Table]:
+        return self._by_side(games.BEHAVIOURS)
+
+    @property
+    def goods(self) -> Table | None:
+        return self.table(games.GOODS)
+
+    @property
+    def magic(self) -> Table | None:
+        return self.table(games.MAGIC)
+
+    @property
+    def effects(self) -> Table | None:
+        return self.table(games.EFFECTS)
+
+    @property
+    def create_limits(self) -> Table | None:
+        """Rows by `createLimitGroupId`, with `limitNum_byGroup` and `isLimitEachOwner`."""
+        return self.table(games.CREATE_LIMITS)
+
+    @property
+    def csv_layouts(self) -> list[Layout]:
+        return self.game.csv_layouts(self.bullets.layout.size, self.version)
+
+    def stored_files(self) -> dict[str, memoryview]:
+        """Every file in the archive as it was read, by name: for comparing unread tables."""
+        binder = self._archive and self._archive.binder
+        if not binder:
+            return {}
+        data = memoryview(binder.data)
+        return {
+            entry.path.rpartition("\\")[2].removesuffix(".param"): data[entry.offset :][
+                : entry.size
+            ]
+            for entry in binder.entries
+        }
+
+    def label(self, bullet_id: int) -> str:
+        """A bullet's name for people: from the name list, or else the file's own."""
+        own = self.bullets[bullet_id].name if bullet_id in self.bullets else ""
+        return self.name_list.get(bullet_id) or own.strip()
+
+    def _decoded(self) -> dict[str, Table]:
+        return {name: table for name, table in self._tables.items() if table is not None}
+
+    @property
+    def changed(self) -> bool:
+        """Whether any table differs from the file as it was opened."""
+        return any(table.changed for table in self._decoded().values())
+
+    def copy(self) -> "Source":
+        """An independent source. It costs little until one of the two is edited."""
+        twin = copy(self)
+        twin._tables = {name: table.copy() for name, table in self._decoded().items()}
+        twin.bullets = twin._decoded()[games.BULLET]
+        twin.warnings = list(self.warnings)
+        return twin
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Undo the block's changes to every table if it raises."""
+        decoded = self._decoded()
+        with ExitStack() as stack:
+            for table in decoded.values():
+                stack.enter_context(table.all_or_nothing())
+            try:
+                yield
+            except BaseException:
+                self._tables = {**decoded}
+                raise
+
+    def to_bytes(self) -> bytes:
+        """The file in the format it came in. Without changes, it is the same bytes."""
+        if self._archive is None:
+            return self.bullets.encode()
+        tables = self._decoded().items()
+        return self._archive.replaced({name: it.encode() for name, it in tables if it.changed})
+
+    def save(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        overwrite: bool = False,
+        in_place: bool = False,
+    ) -> Path | None:
+        """Write to a new `path`, or over the source's own file with `in_place`.
+
+        The source's own file is always backed up first, and the backup's path is returned.
+        """
+        if in_place == (path is not None):
+            raise InputError("say where to save: give either -o PATH or --in-place.")
+        target = self.path if path is None else Path(path)
+        if target is None:
+            raise InputError("these bullets came from no file; give a path to save them to.")
+        if self.path and target.exists() and self.path.exists() and target.samefile(self.path):
+            if not (in_place or overwrite):
+                raise InputError(f"{target} is the source itself; use --in-place to change it.")
+            return self._save_over(target)
+        self._check_suffix(target)
+        if not overwrite:
+            saving.require_absent(target)  # before the seconds that compressing takes
+        saving.write_file(target, self.to_bytes(), overwrite=overwrite)
+        return None
+
+    def _save_over(self, target: Path) -> Path | None:
+        data = self.to_bytes()
+        if limits.read_limited(target, limits.ARCHIVE_BYTES) != self._on_disk:
+            raise InputError(f"{target} changed after it was opened; save to another path.")
+        if data == self._on_disk:
+            return None
+        backup = saving.write_with_backup(target, data)
+        self._on_disk = data
+        return backup
+
+    def _check_suffix(self, target: Path) -> None:
+        suffix = target.suffix.lower()
+        if self._archive is not None and suffix in TEXT_SUFFIXES:
+            raise InputError(f"{target} would be a game file; `arcshot export` writes CSV.")
+        if self._archive is None and suffix in (".dcx", ".bin", ".bdt", ".parambnd", ".param"):
+            raise InputError(f"{target} would be CSV; `arcshot import` puts CSV into a game file.")
