@@ -1,6 +1,7 @@
 """Users' text, made safe for where it is going."""
 
 import re
+from collections.abc import Sequence
 
 # Control characters, and the marks that reorder or break a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -13,3 +14,34 @@ def printable(text: str) -> str:
     red\x1b[31m
     """
     return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def looks_like_formula(text: str) -> bool:
+    return text.startswith(("\t", "\r")) or text.lstrip(' "').startswith(("=", "+", "-", "@"))
+
+
+def spreadsheet_text(text: str) -> str:
+    """Keep a spreadsheet from running a cell of text as a formula.
+
+    >>> print(spreadsheet_text("=1+1"))
+    '=1+1
+    """
+    return "'" * looks_like_formula(text) + printable(text)
+
+
+def some(items: Sequence[object], most: int = 5) -> str:
+    """The start of a list, for a sentence.
+
+    >>> some(range(9), most=3)
+    '0, 1, 2 and 6 more'
+    """
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + rest
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "row"), counted(2136, "row")
+    ('1 row', '2,136 rows')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -30,6 +30,16 @@ NamesOption = Annotated[
         help="Row names from Paramdex (.txt) or Smithbox (.json). Remembered for the game.",
     ),
 ]
+RowId = Annotated[int, typer.Argument(metavar="ID", help="A row of the Bullet table.")]
+ShooterOption = Annotated[
+    str | None,
+    typer.Option(
+        "--shooter",
+        metavar="pc|npc",
+        help="Whose attack table to use. By default, that of whoever fires the chain.",
+    ),
+]
+TableOption = Annotated[str, typer.Option("--table", help="Bullet, AtkParam_Pc or AtkParam_Npc.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print data instead of text.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
 
@@ -41,8 +51,10 @@ def warn(message: str) -> None:
 def open_source(path: Path, game: str | None = None, names: Path | None = None) -> "Source":
     """Open a source with its name list, and pass on its warnings."""
     from arcshot import souls
+    from arcshot.souls.names import use_names
 
     source = souls.open(path, game)
+    use_names(source, names)
     for warning in source.warnings:
         warn(f"{path}: {warning}")
     return source

@@ -3,6 +3,7 @@
 import math
 import operator
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from arcshot.errors import InputError
 from arcshot.souls.formats.layout import Value
 from arcshot.souls.formats.numbers import parse_value
-from arcshot.souls.links import ATTACK_FIELD, DUMMY_ATTACKS, SIDES, Links
+from arcshot.souls.links import ATTACK_FIELD, DUMMY_ATTACKS, Links
 from arcshot.souls.source import Source, blaming
 from arcshot.souls.table import Row, Table
 
@@ -114,6 +115,7 @@ def apply_edits(
     ids, report = list(dict.fromkeys(ids)), Report()
     with source.all_or_nothing():
         rows = [source.bullets[row_id] for row_id in ids]
+        report.notes += _repeat_notes(source.bullets, ids)
         _edit_rows(rows, [edit for edit in parsed if not edit.on_attack], report)
         if attack_edits := [edit for edit in parsed if edit.on_attack]:
             attacks = claim_attacks(source, ids, report, private_attack, shooter)
@@ -121,6 +123,12 @@ def apply_edits(
                 raise InputError(_why_no_attack(rows))
             _edit_rows(attacks, attack_edits, report)
     return report
+
+
+def _repeat_notes(table: Table, ids: list[int]) -> list[str]:
+    counts = Counter(table.ids.tolist())
+    repeated = [row_id for row_id in ids if counts[row_id] > 1]
+    return [f"Id {row_id} is on several rows; only the first was edited." for row_id in repeated]
 
 
 def _why_no_attack(rows: Sequence[Row]) -> str:
@@ -138,8 +146,6 @@ def claim_attacks(
     source: Source, ids: Sequence[int], report: Report, private: bool, shooter: str | None
 ) -> list[Row]:
     """The attacks of these bullets, each once. With `private`, shared ones give way to copies."""
-    if shooter not in (None, *SIDES):
-        raise InputError(f"the shooter is pc or npc, not {shooter!r}.")
     if not source.attacks:
         raise InputError("this source has no attack tables; open the game's whole archive.")
     links, chosen = Links(source), set(ids)
@@ -221,5 +227,6 @@ def _edit_field(row: Row, edit: Edit, report: Report) -> None:
         return
     new = _ARITHMETIC[edit.operator](old, value)
     if not target.is_float and edit.operator in ("*=", "/="):
-        new = int(math.copysign(math.floor(abs(new) + 0.5), new))
+        # Halves go up, also where 85 × 0.7 comes out just short of 59.5.
+        new = int(math.copysign(math.floor(round(abs(new), 6) + 0.5), new))
     report.assign(row, target.name, new or 0)  # never -0

@@ -73,7 +73,10 @@ _EARLY_GAMES = {
     "attachEffectType": EARLY_DEFLECTORS,
 }
 # From Sekiro on the two attributes are numbered afresh, so they are left as numbers.
-_LATE_GAMES = {"attachEffectType": LATE_DEFLECTORS}
+_LATE_GAMES = {
+    "attachEffectType": LATE_DEFLECTORS,
+    "Material_AttackType": ATTACK_TYPES | {254: "unset"},
+}
 _SWITCHES = {"true": 1, "on": 1, "yes": 1, "false": 0, "off": 0, "no": 0}
 
 

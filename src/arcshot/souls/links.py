@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arcshot.errors import InputError
 from arcshot.souls import games
 from arcshot.souls.formats.rows import Integers
 from arcshot.souls.source import Source
@@ -23,7 +24,7 @@ DAMAGE_FIELDS = tuple(
     for suffix in ("", "Correction")
     for element in ("Phys", "Mag", "Fire", "Thun", "Dark")
 )
-CHARACTER_CODE = re.compile(r"[cC](\d{4})")
+CHARACTER_CODE = re.compile(r"[cCｃ](\d{4})")
 _NAMES_A_BULLET = 1  # in refType and refCategory
 _TRIGGER_KINDS = {
     **dict.fromkeys(games.BEHAVIOURS.values(), "behaviour"),
@@ -56,7 +57,7 @@ class Links:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._bullets = bullets = source.bullets
+        self._bullets = bullets = source.bullets.copy()  # most of the work waits until asked for
         self._ids: list[int] = bullets.ids.tolist()
         self.child_ids = {name: bullets.column(name) for name in CHILD_FIELDS if bullets.has(name)}
         # -1 where there is no child, or its row is missing.
@@ -194,6 +195,8 @@ class Links:
     def attack(self, row_id: int, side: str | None = None) -> Row | None:
         """The bullet's attack, unless it has none, a dummy or a missing one."""
         side = side or self.side(row_id)
+        if side not in SIDES:
+            raise InputError(f"the shooter is pc or npc, not {side!r}.")
         place = self._attack_places_by_side[SIDES.index(side)][self._bullets[row_id].index]
         return self.source.attacks[side].row_at(int(place)) if place >= 0 else None
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from arcshot import saving
 from arcshot.errors import InputError
 from arcshot.souls import games
+from arcshot.souls.english import english_name
 from arcshot.souls.formats import limits
 from arcshot.souls.formats.archive import Archive
 from arcshot.souls.formats.layout import Layout
@@ -117,7 +118,18 @@ class Source:
     def label(self, bullet_id: int) -> str:
         """A bullet's name for people: from the name list, or else the file's own."""
         own = self.bullets[bullet_id].name if bullet_id in self.bullets else ""
-        return self.name_list.get(bullet_id) or own.strip()
+        return self.name_list.get(bullet_id) or self.glossed(own)
+
+    @property
+    def labels(self) -> list[str]:
+        """A new list of every row's label."""
+        rows = zip(self.bullets.ids.tolist(), self.bullets.names, strict=True)
+        return [self.name_list.get(row_id) or self.glossed(name) for row_id, name in rows]
+
+    def glossed(self, name: str) -> str:
+        """A row's own name, after its English one if that is known."""
+        english = english_name(name) if self.game.key == "bb" else ""
+        return f"{english}: {name.strip()}" if english else name.strip()
 
     def _decoded(self) -> dict[str, Table]:
         return {name: table for name, table in self._tables.items() if table is not None}

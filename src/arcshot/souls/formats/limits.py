@@ -9,7 +9,7 @@ ARCHIVE_BYTES = 256 * MIB  # packed or unpacked
 TEXT_BYTES = 64 * MIB  # a CSV file or a name list
 BINDER_ENTRIES = 4096
 ROWS = 65535  # a PARAM counts its rows in 16 bits
-COLUMNS = 1024
+COLUMNS = 256
 NAME_CHARACTERS = 1000
 
 

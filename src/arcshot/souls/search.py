@@ -1,0 +1,120 @@
+"""Finding bullets by id, name and the values of their fields."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.errors import InputError
+from arcshot.souls.enums import value_of_label
+from arcshot.souls.formats.numbers import parse_value
+from arcshot.souls.links import SIDES, Links
+from arcshot.souls.source import Source
+from arcshot.souls.table import Table
+
+Mask = NDArray[np.bool_]
+
+_COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "==": operator.eq,
+    "=": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+_CONDITION = re.compile(rf"(atk\.)?(\w+)\s*({'|'.join(_COMPARISONS)})\s*(.+)", re.ASCII)
+_IDS = re.compile(r"([0-9]{1,10})(?:-([0-9]{1,10}))?")
+
+
+def matching(links: Links, terms: Iterable[str]) -> Mask:
+    """Which rows match every term. Of several ids or ranges, a row need match only one.
+
+    A term is an id, a range such as `100-199`, a condition such as `life>2`, `FollowType=ground`
+    or `atk.atkFire>0`, or else text to find in any of the row's names.
+    """
+    bullets = links.source.bullets
+    chosen, by_id, words = np.ones(len(bullets), bool), [], []
+    for term in map(str.strip, terms):
+        if ids := _IDS.fullmatch(term):
+            by_id.append((bullets.ids >= int(ids[1])) & (bullets.ids <= int(ids[2] or ids[1])))
+        elif condition := _CONDITION.fullmatch(term):
+            on_attack, *test = condition.groups()
+            chosen &= _attacks_where(links, *test) if on_attack else _where(bullets, *test)
+        else:
+            words += _folded(term).split()
+    if by_id:
+        chosen &= np.any(by_id, axis=0)
+    if words:
+        texts = _searchable(links.source)
+        chosen &= np.array([all(word in text for word in words) for text in texts], bool)
+    return chosen
+
+
+def _folded(text: str) -> str:
+    # Japanese names mix full-width and ordinary letters.
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _searchable(source: Source) -> list[str]:
+    rows = zip(source.bullets.ids.tolist(), source.bullets.names, strict=True)
+    return [_folded(f"{source.name_list.get(at, '')} {source.glossed(name)}") for at, name in rows]
+
+
+def _where(table: Table, name: str, comparison: str, text: str) -> Mask:
+    field, value = table.field(name), parse_value(text)
+    if value is None:
+        value = value_of_label(field.name, text, table.options(name))
+    if field.count > 1 or isinstance(value, tuple):
+        raise InputError(
+            f"{field.name}{comparison}{text} does not compare one number with another."
+        )
+    # As stored, so that life=0.1 finds the float32 nearest to 0.1.
+    wanted = field.checked(value) if field.is_float else float(value)
+    return np.asarray(_COMPARISONS[comparison](table.column(name), wanted))
+
+
+def _attacks_where(links: Links, name: str, comparison: str, text: str) -> Mask:
+    if not links.source.attacks:
+        raise InputError("this source has no attack tables; open the game's whole archive.")
+    chosen = np.zeros(len(links.source.bullets), bool)
+    for side, table in links.source.attacks.items():
+        using = (links.attack_sides == SIDES.index(side)) & (links.attack_places >= 0)
+        chosen[using] = _where(table, name, comparison, text)[links.attack_places[using]]
+    return chosen
+
+
+def search(
+    source: Source, terms: Iterable[str] = (), *, damage: bool = False, fired: bool = False
+) -> list[dict[str, Any]]:
+    """The matching rows, as `{"root": row, "rows": [row, ...]}` for each chain that has any."""
+    links = Links(source)
+    ids, names = source.bullets.ids.tolist(), source.bullets.names
+    chosen = matching(links, terms)
+    if damage:
+        if not source.attacks:
+            raise InputError("this source has no attack tables, so damage is unknown.")
+        chosen &= links.deals_damage
+    if fired:
+        chosen &= np.isin(source.bullets.ids, list(links.triggers))
+    labels = source.labels
+
+    def entry(place: int) -> dict[str, Any]:
+        triggers = dict.fromkeys((it.kind, it.id) for it in links.fired_by(ids[place]))
+        return {
+            "id": ids[place],
+            "name": names[place],
+            "label": labels[place],
+            "deals_damage": bool(links.deals_damage[place]),
+            "fired_by": [{"kind": kind, "id": trigger} for kind, trigger in triggers],
+        }
+
+    return [
+        {"root": entry(family[0]), "rows": [entry(place) for place in found]}
+        for family in links.families()
+        if (found := [place for place in family if chosen[place]])
+    ]

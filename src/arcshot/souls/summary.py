@@ -1,0 +1,111 @@
+"""All that the tables say about one bullet, as plain data."""
+
+import math
+from typing import Any
+
+from arcshot.souls.links import ATTACK_FIELD, DUMMY_ATTACKS, Link, Links
+from arcshot.souls.source import Source
+from arcshot.souls.table import Row
+
+
+def summarise(source: Source, row_id: int, shooter: str | None = None) -> dict[str, Any]:
+    """A row, its attack and chain, what fires it, and the rows that share its children."""
+    row, links = source.bullets[row_id], Links(source)
+    row.require_finite()
+    labels = dict(zip(source.bullets.ids.tolist()[::-1], source.labels[::-1], strict=True))
+    options = {field: source.bullets.options(field) for field in source.bullets.fields}
+    return {
+        "game": source.game.key,
+        "id": row_id,
+        "name": row.name,
+        "label": labels[row_id],
+        "rows_with_this_id": int((source.bullets.ids == row_id).sum()),
+        "fields": row.to_dict(),
+        "enums": {name: known.get(row[name]) for name, known in options.items() if known},
+        "attack": _attack(links, row, shooter),
+        "chain": _chain(links, row_id, labels),
+        "parents": [
+            {"id": link.parent, "label": labels[link.parent], "field": link.field}
+            for link in links.parents(row_id)
+        ],
+        "fired_by": _fired_by(links, row_id),
+        "shares_children": [
+            {"child": child, "with": others}
+            for child in dict.fromkeys(link.child for link in links.children(row_id))
+            if child in labels
+            and (others := sorted({link.parent for link in links.parents(child)} - {row_id}))
+        ],
+    }
+
+
+def _attack(links: Links, row: Row, shooter: str | None) -> dict[str, Any]:
+    side, attack_id = shooter or links.side(row.id), row[ATTACK_FIELD]
+    attack = links.attack(row.id, side)
+    if attack:
+        state = "found"
+    elif attack_id < 0 or attack_id in DUMMY_ATTACKS:
+        state = "none" if attack_id < 0 else "dummy"
+    else:
+        state = "missing" if side in links.source.attacks else "not loaded"
+    fields = attack.to_dict() if attack else {}
+    users = links.users_of_attack(side, attack_id) if attack else []
+    return {
+        "id": attack_id,
+        "side": side,
+        "state": state,
+        "name": attack.name if attack else "",
+        "fields": {name: value if math.isfinite(value) else None for name, value in fields.items()},
+        "shared_with": [user for user in users if user != row.id],
+    }
+
+
+def _chain(links: Links, row_id: int, labels: dict[int, str]) -> list[dict[str, Any]]:
+    """The chain, parents first. A row met again is listed again, but not followed."""
+    bullets = links.source.bullets
+    counts = bullets.column("numShoot")
+    conditions = bullets.column("launchConditionType", 0)
+    known = bullets.options("launchConditionType") if bullets.has("launchConditionType") else {}
+    chain: list[dict[str, Any]] = []
+    seen: set[int] = set()
+    stack: list[tuple[int, Link | None, int, str | None]] = [(row_id, None, 0, None)]
+    while stack:
+        at, link, depth, when = stack.pop()
+        place = int(bullets.index_of(at))
+        state = "missing" if place < 0 else "repeat" if at in seen else "found"
+        chain.append(
+            {
+                "id": at,
+                "label": labels.get(at, ""),
+                "state": state,
+                "depth": depth,
+                "parent": link and link.parent,
+                "when": when,
+                "count": int(counts[place]) if place >= 0 else 0,
+                "deals_damage": place >= 0 and bool(links.deals_damage[place]),
+            }
+        )
+        if state == "found":
+            seen.add(at)
+            condition = int(conditions[place])
+            ending = known.get(condition, f"condition {condition}" if condition else "always")
+            for child in reversed(links.children(at)):
+                when = ending if child.field == "HitBulletID" else "periodically"
+                stack.append((child.child, child, depth + 1, when))
+    return chain
+
+
+def _fired_by(links: Links, row_id: int) -> list[dict[str, Any]]:
+    """The behaviours, items and spells that fire the row, or a row whose chain reaches it."""
+    found = {
+        (trigger.table, trigger.id, bullet): {
+            "kind": trigger.kind,
+            "table": trigger.table,
+            "id": trigger.id,
+            "name": table.row_at(trigger.place).name,
+            "bullet": bullet,
+        }
+        for bullet in links.ancestors(row_id)
+        for trigger in links.fired_by(bullet)
+        if (table := links.source.table(trigger.table))
+    }
+    return list(found.values())
