@@ -69,7 +69,9 @@ def _bullet_header(archive: Archive) -> Header:
     # A table cut short loses its type first, where that is kept at the end.
     lost_type = header.type_at >= len(stored) and header.marks == games.GAMES["er"].marks
     if header.type == BULLET_TYPE or lost_type:
-        return Header(stored)
+        header = Header(stored)
+        header.require_whole_strings()
+        return header
     if header.type.endswith("_ST") and header.type.isidentifier():
         raise InputError(f"it holds {header.type} rows, not bullets; {_WHAT_TO_OPEN}")
     raise InputError(f"it is not a game's param file; {_WHAT_TO_OPEN}")

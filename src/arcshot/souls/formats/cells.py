@@ -15,7 +15,7 @@ from arcshot.souls.formats.sheet import ID, NAME, Sheet
 _ID_FIELD = Field(ID, "s32", 0, "<")
 _SPECIALS = {"nan": math.nan, "infinity": math.inf, "-infinity": -math.inf}
 _SWITCHES = {"true": 1, "false": 0}
-_UNPRINTED_PADDING = "System.Byte[]"  # what some export scripts write
+_UNSTATED_PADDING = ("", "System.Byte[]")  # the second is what some export scripts write
 _MARKED = re.compile(r"[-+]?[0-9]*([.,])[0-9]+(?:[eE][-+]?[0-9]+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
@@ -69,13 +69,19 @@ class Columns:
                     f"line {self.sheet.header_line}, column {index + 1}: {field.name} is column "
                     f"{seen[field] + 1} too; keep one."
                 )
-            blank = field.padding and {*self.sheet.column(index)} <= {"", _UNPRINTED_PADDING}
-            if len(data) and not blank:
-                before = field.read(data)
-                values = np.array(self._values(index, field), before.dtype)
-                # The text NaN cannot say which of the many NaNs was meant.
-                fresh = ~(np.isnan(values) & np.isnan(before)) if field.is_float else slice(None)
-                field.write(data, fresh, values[fresh])
+            if len(data):
+                self._write_column(data, index, field)
+
+    def _write_column(self, data: RowBytes, index: int, field: Field) -> None:
+        before = field.read(data)
+        values = np.array(self._values(index, field), before.dtype)
+        fresh = np.ones(len(data), bool)
+        if field.padding:
+            fresh[:] = [cell.strip() not in _UNSTATED_PADDING for cell in self.sheet.column(index)]
+        elif field.is_float:
+            # The text NaN cannot say which of the many NaNs was meant.
+            fresh = ~(np.isnan(values) & np.isnan(before))
+        field.write(data, fresh, values[fresh])
 
     def _values(self, index: int, field: Field) -> list[Value]:
         cells, values = self.sheet.column(index), {}
@@ -88,6 +94,8 @@ class Columns:
 
     def _value(self, text: str, field: Field) -> Value:
         word = text.lower()
+        if field.padding and text in _UNSTATED_PADDING:
+            return (0,) * field.count if field.count > 1 else 0
         if not text:
             raise InputError("the cell is empty; give it a value.")
         if field.is_float and word in _SPECIALS:

@@ -19,9 +19,10 @@ def require_within(size: int, limit: int, what: str) -> None:
 
 
 def read_limited(path: Path, limit: int) -> bytes:
-    require_within(path.stat().st_size, limit, "the file is")
+    size = path.stat().st_size
+    require_within(size, limit, "the file is")
     with path.open("rb") as file:
-        data = file.read(limit + 1)  # a pipe has no size to ask for
+        data = file.read(size or limit + 1)  # a pipe's size is 0
     require_within(len(data), limit, "the file is at least")
     return data
 

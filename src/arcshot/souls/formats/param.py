@@ -62,6 +62,14 @@ class Header:
         ends = [self.type_at, *self.records["name"][:1].tolist(), len(self.stored)]
         return int(min((end for end in ends if end > self.rows_at), default=0)) - self.rows_at
 
+    def require_whole_strings(self) -> None:
+        """A loose table has no length of its own, so only its strings show where it was cut."""
+        last = max(self.type_at, int(self.records["name"].max(initial=0)))
+        if (self.flags & TYPE_BY_OFFSET and self.type_at < self.rows_at) or (
+            last > self.rows_at and (last >= len(self.stored) or self.stored[-1])
+        ):
+            raise damaged("the table's names are incomplete")
+
 
 class Param:
     def __init__(self, stored: bytes, row_size: int) -> None:
