@@ -124,7 +124,8 @@ def _require_known_columns(columns: Columns, table: Table, field: str | None) ->
         name = sheet.header[index]
         raise InputError(
             f"line {sheet.header_line or 1}, column {index + 1}: {table.game.title}'s {table.name} "
-            f"has no field {name!r}; {columns.layout.suggestion(name)}"
+            f"has no field {name!r}, so rename or remove the column; "
+            + columns.layout.suggestion(name)
         )
     if field and list(columns.fields.values()) != [columns.layout.find(field)] * (field != NAME):
         raise InputError(f"line {sheet.header_line}: the header is not ID,{field}; drop --field.")

@@ -29,7 +29,7 @@ def read_names(path: Path) -> dict[int, str]:
             if name.strip():
                 names.setdefault(row_id, name.strip()[: limits.NAME_CHARACTERS])
         if not names:
-            raise InputError("it has no names for Bullet rows; use a Bullet.txt or Bullet.json.")
+            raise InputError("it has no names, or only another table's; use Bullet's list.")
     return names
 
 

@@ -65,8 +65,9 @@ class Header:
     def require_whole_strings(self) -> None:
         """A loose table has no length of its own, so only its strings show where it was cut."""
         last = max(self.type_at, int(self.records["name"].max(initial=0)))
+        end = b"\0" if last == self.type_at else "\0".encode(self.encoding)
         if (self.flags & TYPE_BY_OFFSET and self.type_at < self.rows_at) or (
-            last > self.rows_at and (last >= len(self.stored) or self.stored[-1])
+            last > self.rows_at and not self.stored[last:].endswith(end)
         ):
             raise damaged("the table's names are incomplete")
 

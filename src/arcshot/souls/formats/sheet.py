@@ -70,8 +70,8 @@ class Sheet:
                         raise InputError(f"line {number} has more than {limits.COLUMNS} columns.")
                     return number, separator, [cell.replace('"', "") for cell in cells]
         raise InputError(
-            f"it is not a param file, and its first {TITLE_LINES} lines have no CSV header "
-            "with an ID column, such as ID,Name,life."
+            f"it is not a param file or an export of one: its first {TITLE_LINES} lines have "
+            "no CSV header with an ID column, such as ID,Name,life."
         )
 
     def _read_records(self) -> Iterator[Record]:
