@@ -22,14 +22,14 @@ CASES = [
     ("bloodborne", "gameparam.parambnd.dcx", 500, 3),
     ("eldenring", "regulation.bin", 10400000, 6),
 ]
-PEER = """
+PEER = r"""
 import sys
 from soulstruct.base.params.param import TypedParam
 from soulstruct.containers import Binder
 from soulstruct.{game}.params.paramdef import BULLET_PARAM_ST
 
 entries = Binder.from_path(sys.argv[1]).entries
-entry = next(entry for entry in entries if entry.name == "Bullet.param")
+entry = next(entry for entry in entries if entry.path.endswith(r"\Bullet.param"))
 print(TypedParam(BULLET_PARAM_ST).from_bytes(bytes(entry))[{row}])
 """
 
@@ -40,7 +40,7 @@ def median_seconds(commands, rounds, environment):
     for _ in range(rounds + 1):
         for name, command in commands.items():
             start = time.perf_counter()
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=environment)
+            subprocess.run(command, check=True, capture_output=True, env=environment)
             times[name].append(time.perf_counter() - start)
     return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
 

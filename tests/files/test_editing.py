@@ -137,7 +137,7 @@ def test_a_cloned_loop_closes_on_itself_and_a_spell_can_fire_it():
     [
         ([10, 19, "--chain"], "already has row 20"),
         ([10, 2**31], "too large"),
-        ([10, "--repoint", "spell"], "behaviour:70, item:1200 does"),
+        ([10, "--repoint", "spell"], "choose from behaviour:70, item:1200"),
         ([10, "--repoint", "gun"], "cannot repoint"),
     ],
 )

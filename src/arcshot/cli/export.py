@@ -7,7 +7,7 @@ import typer
 
 from arcshot.cli.source import ForceOption, GameOption, SourcePath, TableOption, open_source, warn
 from arcshot.errors import InputError
-from arcshot.text import counted, printable
+from arcshot.text import counted, printable, some
 
 if TYPE_CHECKING:
     from arcshot.souls import Source, Table
@@ -65,12 +65,16 @@ def export(
 
 def _changed(source: "Source", rows: "Table", original: "Source") -> list[int]:
     from arcshot.souls.exchange import changed_ids, table_named
+    from arcshot.souls.games import ATTACKS
 
     before = table_named(original, rows.name)
     changed = changed_ids(rows, before)
     if removed := int((before.places_in(rows) < 0).sum()):
         warn(f"{counted(removed, 'row')} of {original.path} are gone, which CSV cannot say.")
-    for side, attacks in source.attacks.items() if rows is source.bullets else ():
-        if side in original.attacks and changed_ids(attacks, original.attacks[side]):
-            warn(f"{attacks.name} differs too; export it with --table {attacks.name}.")
+    ours, theirs = source.stored_files(), original.stored_files()
+    shared = sorted(ours.keys() & theirs.keys() - {rows.name})
+    if others := [name for name in shared if bytes(ours[name]) != bytes(theirs[name])]:
+        attacks = [f"--table {name}" for name in others if name in ATTACKS.values()]
+        hint = f"; {' or '.join(attacks)} exports attacks" if attacks else ""
+        warn(f"tables that differ too and are not in this export: {some(others)}{hint}.")
     return changed

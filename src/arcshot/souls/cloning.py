@@ -118,8 +118,10 @@ def _chosen(firers: list[_Firer], choices: Iterable[str], row_id: int) -> list[_
             for firer in firers
             if found[1] or (firer.kind == found[2] and firer.id == int(found[3] or firer.id))
         ]
+        if not firers:
+            raise InputError(f"nothing fires Bullet {row_id}, so there is nothing to repoint.")
         if not picked:
             known = some(list(dict.fromkeys(f"{firer.kind}:{firer.id}" for firer in firers)))
-            raise InputError(f"{choice} does not fire Bullet {row_id}; {known or 'nothing'} does.")
+            raise InputError(f"{choice} does not fire Bullet {row_id}; choose from {known}.")
         chosen += picked
     return chosen

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arcshot.errors import InputError
+from arcshot.souls.enums import value_of_label
 from arcshot.souls.formats.layout import Value
 from arcshot.souls.formats.numbers import parse_value
 from arcshot.souls.links import ATTACK_FIELD, DUMMY_ATTACKS, Links
@@ -195,11 +196,25 @@ def copy_rows(table: Table, new_ids: dict[int, int], report: Report) -> None:
 
 def _edit_rows(rows: Sequence[Row], edits: Sequence[Edit], report: Report) -> None:
     for edit in edits:
-        for row in rows:
-            if edit.field.lower() == NAME.lower():
+        if edit.field.lower() == NAME.lower():
+            for row in rows:
                 _rename(row, edit, report)
-            else:
-                _edit_field(row, edit, report)
+        elif rows:
+            operand = _operand(rows[0].table, edit)
+            for row in rows:
+                _edit_field(row, edit, operand, report)
+
+
+def _operand(table: Table, edit: Edit) -> Value:
+    target, value = table.field(edit.field), parse_value(edit.value)
+    if edit.operator == "=":
+        options = table.options(target.name)
+        return value_of_label(target.name, edit.value, options) if value is None else value
+    if not isinstance(value, int | float) or target.count > 1:
+        raise InputError(f"{target.name}{edit.operator} takes a number, not {edit.value!r}.")
+    if edit.operator == "/=" and not value:
+        raise InputError(f"{target.name} cannot be divided by 0.")
+    return value
 
 
 def _rename(row: Row, edit: Edit, report: Report) -> None:
@@ -210,23 +225,19 @@ def _rename(row: Row, edit: Edit, report: Report) -> None:
         row.name = edit.value
 
 
-def _edit_field(row: Row, edit: Edit, report: Report) -> None:
-    target, value = row.table.field(edit.field), parse_value(edit.value)
+def _edit_field(row: Row, edit: Edit, value: Value, report: Report) -> None:
+    target = row.table.field(edit.field)
     if edit.operator == "=":
-        report.assign(row, target.name, edit.value if value is None else value)
+        report.assign(row, target.name, value)
         return
     old = row[target.name]
-    if not isinstance(value, int | float) or isinstance(old, tuple):
-        raise InputError(f"{target.name}{edit.operator} takes a number, not {edit.value!r}.")
-    if edit.operator == "/=" and not value:
-        raise InputError(f"{target.name} cannot be divided by 0.")
     if old == target.default == -1:
         report.notes.append(
             f"{row.table.name} {row.id} keeps {target.name} -1, which is a marker and no amount."
         )
         return
     new = _ARITHMETIC[edit.operator](old, value)
-    if not target.is_float and edit.operator in ("*=", "/="):
+    if not target.is_float and edit.operator in ("*=", "/=") and math.isfinite(new):
         # Halves go up, also where 85 × 0.7 comes out just short of 59.5.
         new = int(math.copysign(math.floor(round(abs(new), 6) + 0.5), new))
     report.assign(row, target.name, new or 0)  # never -0

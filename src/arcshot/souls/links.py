@@ -178,9 +178,9 @@ class Links:
                 if sides[other] == _UNDECIDED:
                     sides[other] = sides[place]
                     queue.append(other)
-        for place, name in enumerate(self._bullets.names):
-            if sides[place] == _UNDECIDED:
-                code = CHARACTER_CODE.match(name)
+        for place, side in enumerate(sides):
+            if side == _UNDECIDED:
+                code = CHARACTER_CODE.match(self._bullets.name_at(place))
                 sides[place] = NPC if code and int(code[1]) else PC  # c0000 is the player
         return np.array(sides, np.int8)
 

@@ -12,27 +12,26 @@ def summarise(source: Source, row_id: int, shooter: str | None = None) -> dict[s
     """A row, its attack and chain, what fires it, and the rows that share its children."""
     row, links = source.bullets[row_id], Links(source)
     row.require_finite()
-    labels = dict(zip(source.bullets.ids.tolist()[::-1], source.labels[::-1], strict=True))
     options = {field: source.bullets.options(field) for field in source.bullets.fields}
     return {
         "game": source.game.key,
         "id": row_id,
         "name": row.name,
-        "label": labels[row_id],
+        "label": source.label(row_id),
         "rows_with_this_id": int((source.bullets.ids == row_id).sum()),
         "fields": row.to_dict(),
         "enums": {name: known.get(row[name]) for name, known in options.items() if known},
         "attack": _attack(links, row, shooter),
-        "chain": _chain(links, row_id, labels),
+        "chain": _chain(links, row_id),
         "parents": [
-            {"id": link.parent, "label": labels[link.parent], "field": link.field}
+            {"id": link.parent, "label": source.label(link.parent), "field": link.field}
             for link in links.parents(row_id)
         ],
         "fired_by": _fired_by(links, row_id),
         "shares_children": [
             {"child": child, "with": others}
             for child in dict.fromkeys(link.child for link in links.children(row_id))
-            if child in labels
+            if child in source.bullets
             and (others := sorted({link.parent for link in links.parents(child)} - {row_id}))
         ],
     }
@@ -59,7 +58,7 @@ def _attack(links: Links, row: Row, shooter: str | None) -> dict[str, Any]:
     }
 
 
-def _chain(links: Links, row_id: int, labels: dict[int, str]) -> list[dict[str, Any]]:
+def _chain(links: Links, row_id: int) -> list[dict[str, Any]]:
     """The chain, parents first. A row met again is listed again, but not followed."""
     bullets = links.source.bullets
     counts = bullets.column("numShoot")
@@ -75,7 +74,7 @@ def _chain(links: Links, row_id: int, labels: dict[int, str]) -> list[dict[str, 
         chain.append(
             {
                 "id": at,
-                "label": labels.get(at, ""),
+                "label": links.source.label(at),
                 "state": state,
                 "depth": depth,
                 "parent": link and link.parent,

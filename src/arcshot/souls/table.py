@@ -86,6 +86,9 @@ class Table:
         """A new list of the rows' own names."""
         return [name or "" for name in self.stored_names]
 
+    def name_at(self, index: int) -> str:
+        return (self.store.name_at(index) if self._names is None else self._names[index]) or ""
+
     @property
     def fields(self) -> list[str]:
         """The names of the fields, without padding."""
@@ -251,7 +254,7 @@ class Row:
 
     @property
     def name(self) -> str:
-        return self.table.stored_names[self._place()] or ""
+        return self.table.name_at(self._place())
 
     @name.setter
     def name(self, name: str) -> None:

@@ -50,6 +50,9 @@ class CsvStore:
         self.data = np.repeat(defaults, len(self.ids), axis=0)
         columns.write_to(self.data)
 
+    def name_at(self, index: int) -> str | None:
+        return self.names[index]
+
     def encode(self, rows: Rows) -> bytes:
         # Parsed again, since the cells take thirty times the memory of the text.
         sheet = Sheet(self._stored)

@@ -93,16 +93,20 @@ class Param:
         rows = memoryview(self.header.stored)[self.header.rows_at : self._rows_end]
         return np.frombuffer(rows, np.uint8).reshape(-1, self._row_size)
 
+    def _text(self, offset: int) -> str | None:
+        stored, encoding = self.header.stored, self.header.encoding
+        return (
+            text_at(stored, offset, encoding, NAME_CHARACTERS) if 0 < offset < len(stored) else None
+        )
+
+    def name_at(self, index: int) -> str | None:
+        return self._text(int(self.header.records["name"][index]))
+
     @cached_property
     def names(self) -> list[str | None]:
-        stored, encoding = self.header.stored, self.header.encoding
         offsets = self.header.records["name"].tolist()
-        texts = {
-            offset: text_at(stored, offset, encoding, NAME_CHARACTERS)
-            for offset in set(offsets)
-            if 0 < offset < len(stored)
-        }
-        return [texts.get(offset) for offset in offsets]
+        texts = {offset: self._text(offset) for offset in set(offsets)}
+        return [texts[offset] for offset in offsets]
 
     def encode(self, rows: Rows) -> bytes:
         header = self.header

@@ -30,6 +30,10 @@ class Store(Protocol):
     @property
     def names(self) -> Sequence[str | None]: ...
 
+    def name_at(self, index: int) -> str | None:
+        """One name, without the cost of decoding them all."""
+        ...
+
     def encode(self, rows: Rows) -> bytes:
         """The stored form of `rows`, with every byte kept that they do not change."""
         ...
