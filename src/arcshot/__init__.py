@@ -1,1 +1,51 @@
-"""A projectile engine and workbench."""
+"""A projectile engine and workbench. Start with `load_kinds` and `World`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from arcshot.engine.core import StaleHandleError
+    from arcshot.engine.events import Cause, Events, What
+    from arcshot.engine.kind_files import dump_kinds, kinds_from, kinds_schema, load_kinds
+    from arcshot.engine.kinds import (
+        Body,
+        Damage,
+        Fuse,
+        Homing,
+        Kind,
+        Launch,
+        Lob,
+        Motion,
+        Pulse,
+        Ward,
+    )
+    from arcshot.engine.reactions import MATERIALS, Area, Blast, Effect, Spawn, Teleport
+    from arcshot.engine.snapshots import Snapshot
+    from arcshot.engine.trials import TrialResults
+    from arcshot.engine.world import BudgetWarning, World
+    from arcshot.errors import InputError
+
+__all__ = [
+    "MATERIALS", "Area", "Blast", "Body", "BudgetWarning", "Cause", "Damage", "Effect", "Events",
+    "Fuse", "Homing", "InputError", "Kind", "Launch", "Lob", "Motion", "Pulse", "Snapshot", "Spawn",
+    "StaleHandleError", "Teleport", "TrialResults", "Ward", "What", "World", "dump_kinds",
+    "kinds_from", "kinds_schema", "load_kinds",
+]  # fmt: skip
+
+_HOMES = ("reactions", "kinds", "events", "kind_files", "snapshots", "trials", "core", "world")
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that commands which only read files start quickly.
+    if name in ("souls", "guardian", "study"):
+        return import_module(f"arcshot.{name}")
+    if name not in __all__:
+        raise AttributeError(f"module 'arcshot' has no attribute {name!r}")
+    homes = (import_module(f"arcshot.engine.{home}") for home in _HOMES)
+    return globals().setdefault(
+        name, next(getattr(home, name) for home in homes if hasattr(home, name))
+    )
+
+
+def __dir__() -> list[str]:
+    return __all__

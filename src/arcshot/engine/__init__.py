@@ -1,0 +1,1 @@
+"""Kinds, worlds and events. Knows no game and no game file."""

@@ -1,0 +1,81 @@
+"""Turns callers' array-likes into what kernels read. Values are checked by the kernels."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arcshot.engine.declaration import LARGEST
+from arcshot.errors import InputError
+
+FLOAT, WHOLE = np.dtype(np.float32), np.dtype(np.int64)
+UNSET = np.empty(0, WHOLE)
+NO, YES = np.zeros(1, bool), np.ones(1, bool)
+
+
+def _floats(name: str, values: ArrayLike) -> NDArray[Any]:
+    array = np.asarray(values) if type(values) is np.ndarray else _as_array(name, values)
+    if array.dtype.kind not in "fiub":
+        raise InputError(f"{name} must be numbers, not {array.dtype.name}.")
+    return np.ascontiguousarray(array, FLOAT)
+
+
+def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise InputError(f"{name} has rows of different lengths.") from None
+
+
+def vectors(name: str, values: ArrayLike, dimensions: int) -> NDArray[np.float32]:
+    """One vector or many, as (n, 3)."""
+    array = _floats(name, values)
+    shape = array.shape
+    if len(shape) > 2 or (shape[-1] != dimensions and shape != (0,)):
+        wanted = f"({dimensions},) or (n, {dimensions})"
+        raise InputError(f"{name} has the shape {shape}; this world takes {wanted}.")
+    if dimensions == 3:
+        return array if len(shape) == 2 else array.reshape(-1, 3)
+    padded = np.zeros((array.size // 2, 3), FLOAT)
+    padded[:, :2] = array.reshape(-1, 2)
+    return padded
+
+
+def numbers(name: str, values: ArrayLike | None) -> NDArray[Any]:
+    """One number or many. None is an empty array, which kernels take as "not given"."""
+    return UNSET if values is None else _flat(name, _floats(name, values))
+
+
+def wholes(name: str, values: ArrayLike | None) -> NDArray[np.int64]:
+    if values is None:
+        return UNSET
+    array = values if type(values) is np.ndarray else _as_array(name, values)
+    if array.dtype.kind not in "iu" and array.size:
+        raise InputError(f"{name} must be 64-bit whole numbers, not {array.dtype.name}.")
+    return _flat(name, np.ascontiguousarray(array, WHOLE))
+
+
+def _flat(name: str, array: NDArray[Any]) -> NDArray[Any]:
+    if array.ndim > 1:
+        raise InputError(f"{name} has the shape {array.shape}; give one value, or a flat list.")
+    return array
+
+
+def rows_of(given: dict[str, NDArray[Any]], count: int | None = None) -> int:
+    """The length that arguments broadcast to."""
+    for name, array in given.items():
+        if array is UNSET or len(array) == 1:
+            continue
+        if count is not None and len(array) != count:
+            raise InputError(f"{name} has {len(array)} rows; give 1 or {count}.")
+        count = len(array)
+    return 1 if count is None else count
+
+
+def bounded(name: str, array: NDArray[Any], low: float = -LARGEST) -> NDArray[Any]:
+    """For calls that are rare enough to be checked in NumPy."""
+    wrong = ~((array >= low) & (array <= LARGEST))
+    if wrong.any():
+        wanted = f"a number from {low:g} to {LARGEST:g}"
+        raise InputError(f"{name} holds {array[wrong][0]}; use {wanted}.")
+    return array

@@ -1,0 +1,190 @@
+"""What happened, as arrays.
+
+Every record has the `tick` it happened in, the `shot`'s id and its `kind` (an index into
+`World.kind_names`). Actors are handles, and -1 is nobody.
+"""
+
+import struct
+from enum import IntEnum
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.engine.layout import I32, U32, Array, Vec, dtype_of
+
+CHANNELS = 16
+NOBODY = -1
+
+
+class Cause(IntEnum):
+    """Why a shot ended."""
+
+    EXPIRED = 0
+    TERRAIN = 1
+    ACTOR = 2
+    CONTACT = 3
+    FUSE = 4
+    FOUND = 5  # its search found prey
+    SHOT_DOWN = 6
+    ABSORBED = 7  # a ward that absorbed a shot
+    DETONATED = 8
+    ERASED = 9  # by a ward
+    NO_TARGET = 10
+    BOUNDS = 11  # left the world's bounds, or fell into its kind's void
+    REMOVED = 12  # by the caller
+    HORIZON = 13  # its trial ran out of time
+    BUDGET = 14  # its trial ran out of shots
+
+
+class What(IntEnum):
+    """What a notice reports, and in which of its fields."""
+
+    BUDGET = 0  # `value` shots of `kind` were not launched; `shot` is their parent
+    GROUP_FULL = 1  # the same, for one shot over `launch.group_limit`
+    BOUNCED = 2  # `vector` is the surface's normal
+    DEFLECTED = 3  # by the ward `other`; `vector` is the new velocity
+    ACQUIRED = 4  # `actor` as its target
+    DAMAGED = 5  # `value` is the health left; `actor` swatted it, if any did
+    BLAST = 6  # of strength `value`, owned by `actor`
+    PUSHED = 7  # its blast added the velocity `vector` to the shot `other`
+    TELEPORTED = 8  # `actor` to `vector`, measured from `position`
+    EFFECT = 9  # on `actor`
+    WITHHELD = 10  # traced: the spawn `reaction` was not for this ending
+    SUPPRESSED = 11  # traced: memory stopped a hit on `actor`; once for each memory
+    BORN_IN_TERRAIN = 12  # traced: overlapping it by `value` metres
+
+
+class Event:
+    shot: int
+    tick: int
+    kind: I32
+
+
+class Hit(Event):
+    actor_index: I32  # small and stable while the actor exists: index your own arrays with it
+    actor: int
+    shooter: int
+    tag: int
+    position: Vec  # of the shot
+    velocity: Vec
+    damage: float
+    reaction: I32  # index into the kind's reactions, or -1 for a direct hit
+    exposure: float  # to a blast
+    guarded: bool
+    channels: Annotated[Array[float], CHANNELS]  # in the order of `World.channels`
+
+
+class Ending(Event):
+    cause: Cause
+    actor: int  # whom it struck or found
+    tag: int
+    age: int  # ticks
+    position: Vec
+    velocity: Vec
+    radius: float
+    path: float  # metres flown
+    material: I32  # index into MATERIALS, or -1
+
+
+class Birth(Event):
+    look: I32  # the kind to draw it as
+    parent: int  # -1 if it was fired
+    target: int
+    tag: int
+    position: Vec
+    velocity: Vec
+    radius: float
+    power: float
+    color: U32
+
+
+class Notice(Event):
+    what: What
+    actor: int
+    other: int
+    position: Vec
+    vector: Vec
+    value: float
+    reaction: I32  # index into the kind's reactions, or -1
+
+
+class Sample(Event):
+    radius: float
+    position: Vec
+    velocity: Vec
+
+
+STREAMS: dict[str, type] = {
+    "hits": Hit,
+    "grazes": Hit,
+    "endings": Ending,
+    "spawns": Birth,
+    "notices": Notice,
+    "samples": Sample,
+}
+HEADER = struct.Struct(f"{len(STREAMS) + 1}q")  # where each stream starts, and the last ends
+
+
+@cache
+def public_dtype(record: type, dimensions: int) -> np.dtype[Any]:
+    """The record's layout with attribute access, and vectors of the world's length."""
+    stored = dtype_of(record)
+    fields = stored.fields or {}
+    vector = np.dtype(("f4", (dimensions,)))
+    layout = {
+        "names": list(fields),
+        "formats": [vector if field[0] == dtype_of(Vec) else field[0] for field in fields.values()],
+        "offsets": [field[1] for field in fields.values()],
+        "itemsize": stored.itemsize,
+    }
+    return np.dtype((np.record, layout))
+
+
+class Events:
+    """Everything since events were last taken. Each stream is in the order it happened."""
+
+    __slots__ = ("_data", "_dtypes")
+
+    def __init__(self, data: bytearray, dtypes: tuple[np.dtype[Any], ...]) -> None:
+        self._data = data
+        self._dtypes = dtypes
+
+    def _stream(self, index: int) -> NDArray[Any]:
+        starts, dtype = HEADER.unpack_from(self._data), self._dtypes[index]
+        count = (starts[index + 1] - starts[index]) // dtype.itemsize
+        return np.ndarray(count, dtype, self._data, starts[index])
+
+    @property
+    def hits(self) -> NDArray[Any]:
+        """`Hit` records: direct hits, and the damage of areas, blasts and teleports."""
+        return self._stream(0)
+
+    @property
+    def grazes(self) -> NDArray[Any]:
+        """`Hit` records: the first touch of each shot on each sensor."""
+        return self._stream(1)
+
+    @property
+    def endings(self) -> NDArray[Any]:
+        """`Ending` records."""
+        return self._stream(2)
+
+    @property
+    def spawns(self) -> NDArray[Any]:
+        """`Birth` records. Shots whose ids `fire` returned are here only in a traced world."""
+        return self._stream(3)
+
+    @property
+    def notices(self) -> NDArray[Any]:
+        """`Notice` records."""
+        return self._stream(4)
+
+    @property
+    def samples(self) -> NDArray[Any]:
+        """`Sample` records: in a traced world, every shot just after its move."""
+        return self._stream(5)
+
+    def __repr__(self) -> str:
+        return f"Events({', '.join(f'{len(getattr(self, name))} {name}' for name in STREAMS)})"

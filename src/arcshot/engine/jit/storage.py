@@ -1,0 +1,192 @@
+"""What kernels can do with memory besides reading and writing fields."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from arcshot.engine.jit.arithmetic import instruction
+from arcshot.engine.jit.views import (
+    BYTES,
+    I32,
+    I64,
+    Span,
+    call_named,
+    define,
+    item_place,
+    numba_type,
+)
+from arcshot.engine.layout import U8, Array, Buffer, Item, dtype_of, offset_of
+from arcshot.engine.state import LANES, Block, Shot, State
+
+
+def _reallocate(context: Any, builder: Any, address: Any, size: Any) -> Any:
+    # Python's allocator needs no GIL here, and lets Python free, resize and trace the memory.
+    moved = call_named(builder, "PyMem_RawRealloc", BYTES, address, size)
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, moved)):
+        context.call_conv.return_user_exc(builder, MemoryError, ())
+    return moved
+
+
+def resize(buffer: Buffer[Item], count: int) -> None:
+    """Make it hold `count` items. New ones hold rubbish."""
+
+
+def _resize(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    span = Span(builder, signature.args[0], values[0])
+    size = builder.mul(values[1], span.itemsize)
+    with cgutils.if_unlikely(builder, builder.icmp_signed(">", size, builder.load(span.capacity))):
+        room = builder.add(size, builder.lshr(size, I64(1)))
+        builder.store(_reallocate(context, builder, builder.load(span.address), room), span.address)
+        builder.store(room, span.capacity)
+    builder.store(size, span.used)
+
+
+def grow(buffer: Buffer[Item]) -> Item:
+    """Add a record of zeros, and return it."""
+
+
+def _extend(context: Any, builder: Any, signature: Any, header: Any) -> Any:
+    count = Span(builder, signature.args[0], header).count()
+    _resize(context, builder, signature, [header, builder.add(count, I64(1))])
+    return item_place(context, builder, signature.args[0], header, count)
+
+
+def _grow(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    address = _extend(context, builder, signature, values[0]).address
+    cgutils.memset(builder, address, I64(dtype_of(signature.args[0].item).itemsize), 0)
+    return address
+
+
+def append(buffer: Buffer[Item], item: Item) -> None: ...
+
+
+def _append(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    _extend(context, builder, signature, values[0]).store(signature.args[0].item, values[1])
+
+
+def wipe(buffer: Buffer[Item]) -> None:
+    """Fill it with zeros."""
+
+
+def _wipe(_context: Any, builder: Any, signature: Any, values: Any) -> None:
+    span = Span(builder, signature.args[0], values[0])
+    cgutils.memset(builder, builder.load(span.address), builder.load(span.used), 0)
+
+
+def pick(buffer: Buffer[Item], row: int) -> Item:
+    """The item for a row of a request, where a single item stands for all."""
+
+
+def _pick(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    span = Span(builder, signature.args[0], values[0])
+    single = builder.icmp_signed("==", builder.load(span.used), span.itemsize)
+    row = builder.select(single, I64(0), values[1])
+    return item_place(context, builder, signature.args[0], values[0], row).load(
+        signature.args[0].item
+    )
+
+
+def _on_buffer(stub: Any, emit: Any, typer: Callable[[Any, Any], Any]) -> None:
+    define(stub, lambda buffer, *_: typer(buffer, numba_type(buffer.item)), emit)
+
+
+_on_buffer(resize, _resize, lambda buffer, _: types.none(buffer, types.int64))
+_on_buffer(grow, _grow, lambda buffer, item: item(buffer))
+_on_buffer(append, _append, lambda buffer, item: types.none(buffer, item))
+_on_buffer(wipe, _wipe, lambda buffer, _: types.none(buffer))
+_on_buffer(pick, _pick, lambda buffer, item: item(buffer, types.int64))
+
+
+def address_of(record: object) -> Any:
+    """Forget the type, so that it can be passed as another."""
+
+
+define(address_of, lambda pointer: numba_type(Any)(pointer), lambda _c, _b, _s, values: values[0])
+
+
+def allocate_block() -> Block: ...
+
+
+define(
+    allocate_block,
+    lambda: numba_type(Block)(),
+    lambda context, builder, *_: _reallocate(
+        context, builder, BYTES(None), I64(dtype_of(Block).itemsize)
+    ),
+)
+
+
+@instruction(lambda builder, block: call_named(builder, "PyMem_RawFree", ir.VoidType(), block))
+def free_block(block: Block) -> None: ...
+
+
+@instruction(
+    lambda builder, block, lane: builder.gep(block, [builder.shl(lane, I64(2))], inbounds=True)
+)
+def shot_in(block: Block, lane: int) -> Shot: ...
+
+
+def _eight_marks(builder: Any, block: Any, eighth: Any) -> Any:
+    marks = builder.gep(block, [I64(offset_of(Block, "marks"))])
+    return builder.load(builder.gep(builder.bitcast(marks, I64.as_pointer()), [eighth]))
+
+
+@instruction(_eight_marks)
+def eight_marks(block: Block, eighth: int) -> int: ...
+
+
+def _copy(builder: Any, target: Any, at: Any, source: Any, size: Any) -> None:
+    cgutils.raw_memcpy(builder, builder.gep(target, [at]), source, size, 1)
+
+
+@instruction(_copy)
+def copy_bytes(target: Array[U8], at: int, source: Array[U8], size: int) -> None: ...
+
+
+@instruction(lambda builder, header: builder.load(builder.bitcast(header, BYTES.as_pointer())))
+def contents(buffer: Buffer[U8]) -> Any: ...
+
+
+def _stack(builder: Any) -> Any:
+    room = cgutils.alloca_once(builder, ir.ArrayType(ir.FloatType(), 3 * LANES))
+    return builder.bitcast(room, BYTES)
+
+
+@instruction(_stack)
+def scratch() -> Array[float]:
+    """Three columns on the stack. The compiler knows that nothing else points into them."""
+
+
+def _prefetch(builder: Any, block: Any, word: Any) -> None:
+    address = builder.gep(block, [builder.shl(word, I64(2))])
+    call_named(builder, "llvm.prefetch.p0", ir.VoidType(), address, I32(0), I32(2), I32(1))
+
+
+@instruction(_prefetch)
+def prefetch(block: Block, word: int) -> None: ...
+
+
+def _atomic(operation: str, counter: str) -> Callable[..., Any]:
+    def emit(builder: Any, state: Any, operand: Any) -> Any:
+        address = builder.gep(state, [I64(offset_of(State, counter))])
+        word = builder.bitcast(address, I64.as_pointer())
+        return builder.atomic_rmw(operation, word, operand, "acq_rel")
+
+    return emit
+
+
+@instruction(_atomic("xchg", "unclaimed"))
+def offer_blocks(world: State, count: int) -> int: ...
+
+
+@instruction(_atomic("sub", "unclaimed"))
+def claim_blocks(world: State, count: int) -> int:
+    """Take some off `unclaimed`, atomically, and return what it was."""
+
+
+@instruction(_atomic("sub", "unfinished"))
+def finish_blocks(world: State, count: int) -> int:
+    """The same for `unfinished`."""

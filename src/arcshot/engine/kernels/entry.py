@@ -1,0 +1,121 @@
+"""The one function that Python calls. `requests.py` lists its jobs and their arguments."""
+
+from typing import Any
+
+from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.jit.storage import contents, finish_blocks, offer_blocks
+from arcshot.engine.kernels.commands import alter, fire, move_actors, replan
+from arcshot.engine.kernels.memory import forget_all, remember
+from arcshot.engine.kernels.reading import (
+    drain,
+    gather,
+    locate,
+    log_size,
+    measure,
+    scatter,
+    touching,
+)
+from arcshot.engine.kernels.tick import begin_tick, finish_tick, fly_claimed_blocks, run_tick, tidy
+from arcshot.engine.kernels.trials import run_trials
+from arcshot.engine.requests import WORK_PER_CALL, Bytes, Job, Recollections
+from arcshot.engine.state import NEVER, State
+
+
+@kernel
+def has_chores(world: State) -> bool:
+    return world.memory.count > world.memory_limit or world.refused > 0 or world.tick >= NEVER - 2
+
+
+@kernel
+def run(world: State, ticks: int) -> int:
+    """Run for a while, and return the ticks left."""
+    work = 0
+    while ticks and work < 10 * WORK_PER_CALL and not has_chores(world):
+        world.allowance = world.max_shots - world.alive
+        run_tick(world)
+        ticks, work = ticks - 1, work + 1 + world.alive + len(world.actors) + len(world.orders)
+    return ticks
+
+
+@kernel
+def share_tick(world: State) -> None:
+    begin_tick(world)
+    world.unfinished = len(world.blocks)
+    offer_blocks(world, len(world.blocks))
+
+
+@kernel
+def finish_shared_tick(world: State) -> None:
+    fly_claimed_blocks(world)
+    while finish_blocks(world, 0):  # another thread is on its last few blocks
+        pass
+    finish_tick(world)
+
+
+@kernel
+def recall(world: State, request: Recollections) -> None:
+    forget_all(world.memory)
+    forget_all(world.reported)
+    for index in range(len(request.entries)):
+        entry = request.entries[index]
+        remember(world.memory, entry.owner, entry.actor, entry.until)
+
+
+@kernel
+def drain_into(world: State, out: Bytes) -> None:
+    drain(world, out, contents(out.data))
+
+
+@kernel
+def read(world: State, job: int, request: Any) -> int:
+    if job == Job.DRAIN:
+        drain_into(world, request)
+    elif job == Job.GATHER:
+        gather(world, request)
+    elif job == Job.MEASURE:
+        measure(world, request)
+    elif job == Job.LOCATE:
+        locate(world, request)
+    elif job == Job.WITHIN:
+        return touching(world, request)
+    return log_size(world)
+
+
+@kernel
+def do(world: State, job: int, count: int, request: Any) -> int:
+    if job == Job.HELP:
+        fly_claimed_blocks(world)
+        return 0
+    if job == Job.MOVE:
+        return move_actors(world, request)
+    if job == Job.TRIALS:
+        return run_trials(world, request)
+    world.allowance = world.max_shots - world.alive
+    if job == Job.FIRE:
+        return fire(world, request, count)
+    if job == Job.RUN:
+        return run(world, count)
+    if job == Job.STEP:
+        run_tick(world)
+    elif job == Job.BEGIN:
+        share_tick(world)
+    elif job == Job.FINISH:
+        finish_shared_tick(world)
+    elif job == Job.ALTER:
+        refusal = alter(world, request)
+        tidy(world)
+        return refusal
+    elif job == Job.RESTORE:
+        scatter(world, request)
+    elif job == Job.REMEMBER:
+        recall(world, request)
+    elif job == Job.REPLAN:
+        replan(world)
+    else:
+        return read(world, job, request)
+    return 2 * log_size(world) + (1 if has_chores(world) else 0)
+
+
+def perform(world: Any, job: int, count: int, request: Any) -> int:
+    """The result is negative if the request was refused."""
+    return do(world, job, count, request)

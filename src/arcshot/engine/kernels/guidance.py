@@ -1,0 +1,123 @@
+"""Steering and fuses of attended shots: those that need more than the block loops do."""
+
+from math import sqrt
+
+from arcshot.engine.events import Cause, What
+from arcshot.engine.jit.arithmetic import given
+from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.kernels.actors import anchor_of, hunter_of, middle_of, nearest_prey
+from arcshot.engine.kernels.aiming import aim_offset
+from arcshot.engine.kernels.flight import may_turn, propel, turn
+from arcshot.engine.kernels.frames import VERTICAL, rotate, turned_any_way
+from arcshot.engine.kernels.phases import TIE, plan
+from arcshot.engine.kernels.reports import report
+from arcshot.engine.kernels.striking import is_armed
+from arcshot.engine.kernels.vectors import (
+    FORWARD,
+    TINY,
+    UP,
+    ZERO,
+    Angle,
+    along,
+    angle,
+    dot,
+    length,
+    level,
+    unit,
+)
+from arcshot.engine.layout import Vec
+from arcshot.engine.state import FAR, NONE, Block, Flag, Rule, Shot, State
+
+NEAREST_PULL = 0.1  # m: stands in for a distance of zero
+
+
+@kernel
+def set_target(world: State, shot: Shot, slot: int) -> None:
+    shot.target, shot.aim = slot, aim_offset(world, shot, world.rules[shot.kind])
+    shot.flags &= ~Flag.BLIND
+    shot.last_distance = FAR
+
+
+@kernel
+def acquire(world: State, block: Block, shot: Shot, rule: Rule) -> None:
+    hunter = hunter_of(rule, shot.shooter, shot.team)
+    slot = nearest_prey(world, shot.position, rule.homing.acquire, hunter)
+    if slot != NONE:
+        set_target(world, shot, slot)
+        plan(world, block, shot, world.tick)
+        report(world, shot, What.ACQUIRED, slot)
+
+
+@kernel
+def turn_by_axis(world: State, shot: Shot, wanted: Vec, pitch_rate: float) -> None:
+    """Yaw and pitch each turn at their own rate."""
+    bearing = unit(level(shot.heading), unit(level(wanted), FORWARD))
+    flat_wanted = along(UP * wanted.y, bearing, length(level(wanted)))
+    limit = angle(min(pitch_rate * world.dt, 180.0))
+    rise = turned_any_way(shot.frame, shot.heading, flat_wanted, limit).y
+    if dot(level(wanted), level(wanted)) > TINY:
+        limit = Angle(shot.turn_sin, shot.turn_cos)
+        bearing = unit(level(turned_any_way(shot.frame, bearing, level(wanted), limit)), bearing)
+    shot.heading = along(UP * rise, bearing, sqrt(max(1.0 - rise * rise, 0.0)))
+
+
+@kernel
+def steer(world: State, shot: Shot, rule: Rule) -> Vec:
+    """Turn the shot, and return the pull on it."""
+    homing = rule.homing
+    slot = shot.shooter if homing.toward == "shooter" else shot.target
+    blind = shot.flags & Flag.BLIND != 0 and homing.toward == "target"
+    if shot.stop_squared >= FAR * FAR or (slot == NONE and not blind):
+        return ZERO
+    if homing.start_by == "shooter":
+        flown = shot.path
+        if shot.shooter != NONE:
+            flown = length(shot.position - middle_of(world.actors[shot.shooter]))
+        if flown <= homing.start - TIE:
+            return ZERO
+    anchor = shot.aim if blind else anchor_of(world.actors[slot], homing.anchor == "feet")
+    offset = ZERO if shot.flags & Flag.BLIND else shot.aim
+    wanted = anchor + offset - shot.position
+    if not may_turn(shot, wanted):
+        shot.flags |= Flag.ASTRAY if homing.stop_latches else 0
+    elif homing.turn_rate > 0.0 and given(homing.pitch_rate, -1.0) >= 0.0 and not world.flat:
+        turn_by_axis(world, shot, wanted, given(homing.pitch_rate, 0.0))
+    elif homing.turn_rate > 0.0:
+        turn(shot, wanted)
+    if homing.pull == 0.0:
+        return ZERO
+    distance = length(anchor - shot.position)
+    return wanted * (homing.pull / (distance if distance > TINY else NEAREST_PULL))
+
+
+@kernel
+def drive(world: State, shot: Shot, rule: Rule) -> None:
+    force = steer(world, shot, rule)
+    if rule.motion.push != 0.0:
+        launched = level(rotate(shot.frame, FORWARD))
+        if dot(launched, launched) > VERTICAL:
+            force = along(force, unit(launched, ZERO), rule.motion.push)
+    propel(shot, force * (world.dt * world.dt) - UP * shot.gravity, True, True)
+
+
+@kernel
+def check_fuse(world: State, shot: Shot, rule: Rule) -> int:
+    """Returns the cause that ends the shot, or NONE."""
+    fuse, cause = rule.fuse, NONE
+    if shot.target != NONE and fuse.contact + fuse.proximity > 0.0:
+        anchor = anchor_of(world.actors[shot.target], rule.homing.anchor == "feet")
+        distance = length(anchor - shot.position)
+        if fuse.contact > 0.0 and distance <= fuse.contact:
+            cause = Cause.CONTACT
+        elif shot.last_distance < distance < fuse.proximity * shot.power:
+            cause = Cause.FUSE
+        shot.last_distance = distance
+    if not is_armed(world, shot, rule):
+        return NONE
+    if cause == NONE and fuse.search > 0.0:
+        hunter = hunter_of(rule, shot.shooter, shot.team)
+        slot = nearest_prey(world, shot.position, fuse.search, hunter)
+        if slot != NONE:
+            set_target(world, shot, slot)
+            return Cause.FOUND
+    return cause

@@ -1,0 +1,123 @@
+"""Which numbers of its kind apply to a shot now, and when they next change."""
+
+from math import inf
+
+from arcshot.engine.jit.arithmetic import given, ticks_in
+from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.kernels.vectors import TINY, angle
+from arcshot.engine.state import FAR, NEVER, NONE, Block, Flag, Rule, Shot, State
+
+TIE = 0.0001  # m: keeps 32-bit sums of path on the right side of exact ties
+MAX_SPEED = 1e6  # m/s: keeps positions finite
+
+
+@kernel
+def needs_attending(rule: Rule) -> bool:
+    motion, homing, fuse = rule.motion, rule.homing, rule.fuse
+    moves = (motion.follow != "none") | (motion.push != 0.0) | (homing.pull != 0.0)
+    turns = (homing.toward != "target") | (homing.anchor != "middle") | homing.stop_latches
+    turns |= (homing.start_by != "path") | (given(homing.pitch_rate, -1.0) >= 0.0)
+    watches = (fuse.contact + fuse.proximity + fuse.search > 0.0) | (rule.body.void > -inf)
+    touches = rule.ordered | (rule.body.contact != "sphere") | (rule.ward.does != "nothing")
+    return moves | (turns & (homing.turn_rate > 0.0)) | watches | touches
+
+
+@kernel
+def launches_plainly(rule: Rule) -> bool:
+    launch = rule.launch
+    angles = abs(launch.yaw) + abs(launch.yaw_step) + abs(launch.pitch) + abs(launch.pitch_step)
+    angles += launch.yaw_jitter + launch.pitch_jitter + launch.aim_cone + abs(launch.spin)
+    return (angles + launch.lob.max_speed == 0.0) & (launch.pose == "emitter")
+
+
+@kernel
+def prepare(world: State, rule: Rule) -> None:
+    """Fill in what follows from a kind and the tick rate."""
+    rule.reach = max(rule.radius, given(rule.body.final_radius, 0.0))
+    turn = angle(min(rule.homing.turn_rate * world.dt, 180.0))
+    rule.turn_sin, rule.turn_cos = abs(turn.sin), turn.cos
+    rule.accelerates_from = ticks_in(rule.motion.acceleration_from, world.hz)
+    rule.accelerates_until = ticks_in(rule.motion.acceleration_until, world.hz)
+    rule.attended, rule.plain_launch = needs_attending(rule), launches_plainly(rule)
+    if rule.ordered:
+        world.ordered_reach = max(world.ordered_reach, rule.reach)
+
+
+@kernel
+def after(world: State, tick: int, seconds: float) -> int:
+    """The tick in which a wait ends. It lasts one at least."""
+    return min(tick + max(ticks_in(seconds, world.hz), 1), NEVER)
+
+
+@kernel
+def is_older(world: State, shot: Shot, seconds: float) -> bool:
+    return world.tick - shot.born > ticks_in(seconds, world.hz)
+
+
+@kernel
+def radius_of(world: State, shot: Shot) -> float:
+    """At the end of the current tick."""
+    rule = world.rules[shot.kind]
+    if rule.body.growth_time == 0.0:
+        return rule.radius
+    grown = min(float(world.tick - shot.born) * world.dt / rule.body.growth_time, 1.0)
+    return rule.radius + (given(rule.body.final_radius, rule.radius) - rule.radius) * grown
+
+
+@kernel
+def plan_motion(world: State, shot: Shot, rule: Rule, tick: int) -> None:
+    motion, age = rule.motion, tick - shot.born
+    acceleration, gravity = motion.acceleration, motion.gravity
+    if shot.path > motion.range + TIE:
+        acceleration = given(motion.far_acceleration, acceleration)
+        gravity = given(motion.far_gravity, gravity)
+        shot.left_range = min(shot.left_range, tick - 1)
+    else:
+        shot.mark = min(shot.mark, motion.range + TIE)
+    if age <= rule.accelerates_from:
+        acceleration, shot.due = 0.0, min(shot.due, shot.born + rule.accelerates_from)
+    elif age <= rule.accelerates_until:
+        shot.due = min(shot.due, shot.born + rule.accelerates_until)
+    else:
+        acceleration = 0.0
+    shot.acceleration = acceleration * world.dt * world.dt
+    shot.gravity = gravity * world.dt * world.dt
+    shot.keep = 1.0 / (1.0 + motion.drag * world.dt)
+    shot.min_speed = min(motion.min_speed, MAX_SPEED) * world.dt
+    shot.max_speed = min(motion.max_speed, MAX_SPEED) * world.dt
+
+
+@kernel
+def plan_homing(shot: Shot, rule: Rule) -> bool:
+    """Returns whether it turns. A stop range that holds everything is how it does not."""
+    homing = rule.homing
+    shot.turn_sin, shot.turn_cos, shot.stop_squared = rule.turn_sin, rule.turn_cos, FAR * FAR
+    blind = shot.flags & Flag.BLIND != 0 and shot.path <= homing.blind_range
+    guided = blind or shot.target != NONE or homing.toward == "shooter"
+    if not guided or shot.flags & Flag.ASTRAY or homing.turn_rate + abs(homing.pull) == 0.0:
+        return False
+    if homing.start_by == "path" and shot.path <= homing.start - TIE:
+        shot.mark = min(shot.mark, homing.start - TIE)
+        return False
+    if blind:
+        shot.mark = min(shot.mark, homing.blind_range)
+    shot.stop_squared = max(homing.stop * homing.stop, TINY)
+    return True
+
+
+@kernel
+def plan(world: State, block: Block, shot: Shot, tick: int) -> None:
+    """Set a shot's columns for the given tick. Doing so twice changes nothing."""
+    rule = world.rules[shot.kind]
+    shot.clearance, shot.floor, shot.mark = -1.0, -FAR, FAR
+    shot.due = min(shot.expires, shot.next_pulse)
+    plan_motion(world, shot, rule, tick)
+    homes = plan_homing(shot, rule)
+    seeks = shot.target == NONE and (rule.homing.acquire > 0.0 or rule.homing.needs_target)
+    block.reach = max(block.reach, rule.reach)
+    if rule.attended or seeks:
+        shot.due = NONE
+    else:
+        block.flies = True
+        block.homes |= homes
+        block.falls |= shot.gravity != 0.0

@@ -1,0 +1,153 @@
+"""Running a kind's reactions, and ending a shot."""
+
+from typing import NamedTuple
+
+from arcshot.engine.events import Cause, What
+from arcshot.engine.jit.arithmetic import given, scramble
+from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.jit.storage import resize
+from arcshot.engine.kernels.actors import box_of, handle_of, hunter_of, is_prey
+from arcshot.engine.kernels.areas import blast, cube_of, damage_area, teleport
+from arcshot.engine.kernels.blocks import bury
+from arcshot.engine.kernels.frames import facing, turned_onto
+from arcshot.engine.kernels.grid import gather_actors, sort_nearby
+from arcshot.engine.kernels.launching import carry_out
+from arcshot.engine.kernels.phases import after, is_older
+from arcshot.engine.kernels.reports import report, report_ending
+from arcshot.engine.kernels.vectors import (
+    ZERO,
+    Draw,
+    box_around,
+    chance,
+    one_of,
+    random_bearing,
+    separation,
+)
+from arcshot.engine.layout import Vec
+from arcshot.engine.state import NONE, Act, Block, Flag, Moment, Order, Shot, State
+
+
+class Occasion(NamedTuple):
+    """Something that happened to a shot."""
+
+    trigger: int  # a Cause, a Moment, or NONE if nothing did
+    victim: int
+    material: int
+    position: Vec
+    normal: Vec
+
+
+@kernel
+def occasion(shot: Shot, trigger: int, victim: int) -> Occasion:
+    return Occasion(trigger, victim, NONE, shot.position, ZERO)
+
+
+@kernel
+def random_prey(world: State, shot: Shot, act: Act, key: int) -> int:
+    cube, hunter = cube_of(world, shot), hunter_of(world.rules[act.child], shot.shooter, shot.team)
+    around = box_around(cube.low, cube.high, act.spawn.retarget)
+    first = kept = gather_actors(world, around)
+    sort_nearby(world, first)
+    for index in range(first, len(world.nearby)):
+        slot = world.nearby[index].actor
+        if is_prey(world, slot, hunter) and separation(box_of(world.actors[slot]), around) < 0.0:
+            world.nearby[kept] = world.nearby[index]
+            kept += 1
+    slot = NONE
+    if kept > first:
+        slot = world.nearby[first + one_of(world, key, Draw.TARGET, kept - first)].actor
+    resize(world.nearby, first)
+    return slot
+
+
+@kernel
+def order_child(world: State, order: Order, shot: Shot, act: Act, key: int) -> None:
+    spawn = act.spawn
+    order.kind, order.look = act.child, shot.look if spawn.inherit_look else NONE
+    order.family, order.parent, order.tag = shot.family, shot.id, shot.tag
+    order.shooter, order.team, order.power = shot.shooter, shot.team, shot.power * spawn.power
+    order.target = random_prey(world, shot, act, key) if spawn.retarget > 0.0 else shot.target
+    order.due = after(world, world.tick, spawn.delay) if spawn.delay > 0.0 else world.tick
+    order.held_until, order.fired, order.carried, order.exact = 0, 0, False, False
+    order.same_tick, order.announced = spawn.same_tick and world.resolving, True
+    order.speed = shot.speed * world.hz if spawn.inherit_speed else given(spawn.speed, -1.0)
+    if order.speed >= 0.0:
+        order.speed += spawn.speed_jitter * chance(world, key, Draw.SPEED)
+    if spawn.scatter:
+        order.heading = random_bearing(world, key, Draw.FACING)
+        order.frame = facing(order.heading, world.flat)
+    else:
+        order.heading, order.frame = shot.heading, turned_onto(shot.frame, shot.heading)
+
+
+@kernel
+def spawn_children(world: State, shot: Shot, act: Act, event: Occasion) -> None:
+    key, pulse = scramble(scramble(shot.id, world.tick), act.index), world.rules[shot.kind].pulse
+    pulses = 0
+    if event.trigger == Moment.PULSE:
+        pulses = (world.tick - after(world, shot.born, pulse.wait)) // after(world, 0, pulse.period)
+    for index in range(act.spawn.times + one_of(world, key, Draw.TIMES, act.spawn.extra_times + 1)):
+        order_child(world, world.order, shot, act, scramble(key, index))
+        world.order.position, world.order.normal = event.position, event.normal
+        world.order.volley = pulses
+        carry_out(world)
+
+
+@kernel
+def perform_act(world: State, shot: Shot, act: Act, event: Occasion) -> None:
+    if act.do == "spawn":
+        spawn_children(world, shot, act, event)
+    elif act.do == "area":
+        damage_area(world, shot, act, event.position)
+    elif act.do == "blast":
+        blast(world, shot, act, event.position)
+    elif act.do == "teleport":
+        teleport(world, shot, act, shot.target if event.victim == NONE else event.victim)
+    else:
+        slot = shot.target if act.effect.on == "target" else shot.shooter
+        notice = report(
+            world, shot, What.EFFECT, event.victim if act.effect.on == "victim" else slot
+        )
+        notice.reaction, notice.position = act.index, event.position
+
+
+@kernel
+def react(world: State, shot: Shot, event: Occasion) -> None:
+    rule = world.rules[shot.kind]
+    for index in range(rule.first_act, rule.first_act + rule.act_count):
+        act = world.acts[index]
+        anywhere = event.material == NONE or act.materials == 0
+        if (act.triggers >> event.trigger) & 1 and (
+            anywhere or (act.materials >> event.material) & 1
+        ):
+            perform_act(world, shot, act, event)
+        elif world.traced and act.do == "spawn" and event.trigger < Cause.REMOVED:
+            if not act.triggers >> Moment.HIT:
+                report(world, shot, What.WITHHELD, NONE).reaction = act.index
+
+
+@kernel
+def end(world: State, block: Block, shot: Shot, event: Occasion) -> None:
+    ending = report_ending(world, shot, event.trigger)
+    ending.actor, ending.material = handle_of(world, event.victim), event.material
+    # Its children may take its place in a limited group.
+    world.group_sizes[world.rules[shot.kind].launch.group] -= 1
+    shot.flags |= Flag.DEAD
+    react(world, shot, event)
+    world.group_sizes[world.rules[shot.kind].launch.group] += 1
+    bury(world, block, shot)
+
+
+@kernel
+def can_be_damaged(world: State, shot: Shot) -> bool:
+    body = world.rules[shot.kind].body
+    return body.health > 0.0 and (body.safe_until == 0.0 or is_older(world, shot, body.safe_until))
+
+
+@kernel
+def damage_shot(world: State, block: Block, shot: Shot, damage: float, attacker: int) -> None:
+    if can_be_damaged(world, shot):
+        shot.health -= damage
+        report(world, shot, What.DAMAGED, attacker).value = shot.health
+        if shot.health <= 0.0:
+            end(world, block, shot, occasion(shot, Cause.SHOT_DOWN, NONE))

@@ -1,0 +1,123 @@
+"""One tick's travel of a swept sphere. The earliest contact wins."""
+
+from arcshot.engine.events import Cause, What
+from arcshot.engine.jit.arithmetic import ticks_in
+from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.jit.storage import resize
+from arcshot.engine.kernels.actors import middle_of, time_of_touch
+from arcshot.engine.kernels.areas import set_velocity
+from arcshot.engine.kernels.geometry import MISS
+from arcshot.engine.kernels.grid import gather_actors, sort_nearby
+from arcshot.engine.kernels.phases import is_older, radius_of
+from arcshot.engine.kernels.reacting import Occasion, occasion, react
+from arcshot.engine.kernels.reports import report
+from arcshot.engine.kernels.striking import can_hit, may_strike, strike_in_turn
+from arcshot.engine.kernels.terrain import Leg, Wall, first_wall
+from arcshot.engine.kernels.vectors import ZERO, along, box_around, dot, unit
+from arcshot.engine.kernels.wards import first_shield, meet_shield
+from arcshot.engine.layout import Vec
+from arcshot.engine.state import FAR, NONE, SKIN, Flag, Moment, Rule, Shot, State, Touch
+
+MAX_LEGS = 8  # in one tick; a shot wedged in a corner waits there
+FLOOR = 0.5  # a surface whose normal rises more than this is a floor
+LIFT_OFF = 1e-5  # of its speed, so that rounding never sinks a sliding shot
+
+
+@kernel
+def meets_terrain(world: State, shot: Shot, rule: Rule) -> bool:
+    body = rule.body
+    if body.terrain == "pass" or not len(world.terrain.solids):
+        return False
+    if body.ghost_until == 0.0:
+        return True
+    return is_older(world, shot, body.ghost_until) or not is_older(world, shot, body.ghost_from)
+
+
+@kernel
+def terrain_ends(world: State, shot: Shot, rule: Rule) -> bool:
+    spent = rule.body.max_bounces >= 0 and shot.flags // Flag.BOUNCE >= rule.body.max_bounces
+    solid = world.tick - shot.born > ticks_in(rule.body.ghost_until, world.hz)
+    return solid and (rule.body.terrain == "end" or spent)
+
+
+@kernel
+def carry_of(world: State, shot: Shot, rule: Rule) -> Vec:
+    """The move of the actor that carries it."""
+    slot = shot.shooter if rule.motion.follow == "shooter" else shot.target
+    return ZERO if rule.motion.follow == "none" or slot == NONE else world.actors[slot].stride
+
+
+@kernel
+def advance(shot: Shot, carry: Vec, share: float) -> None:
+    distance = shot.speed * share
+    shot.position = along(shot.position, shot.heading, distance)
+    shot.path += distance
+    if dot(carry, carry) > 0.0:
+        shot.position = along(shot.position, carry, share)
+
+
+@kernel
+def strike_along(world: State, shot: Shot, rule: Rule, leg: Leg, limit: float) -> Touch:
+    if not can_hit(world, shot, rule):
+        return Touch(FAR, NONE)
+    swept = box_around(leg.start, leg.start + leg.move, leg.radius + SKIN)
+    first = kept = gather_actors(world, swept)
+    for index in range(first, len(world.nearby)):
+        slot = world.nearby[index].actor
+        time = (
+            time_of_touch(world.actors[slot], leg) if may_strike(world, shot, rule, slot) else MISS
+        )
+        if time <= limit:
+            world.nearby[kept] = Touch(time, slot)
+            kept += 1
+    resize(world.nearby, kept)
+    sort_nearby(world, first)
+    return strike_in_turn(world, shot, first, leg.move)
+
+
+@kernel
+def rebound(world: State, shot: Shot, rule: Rule, wall: Wall) -> None:
+    velocity, response = shot.heading * shot.speed, rule.body.terrain
+    inward = max(-dot(velocity, wall.normal), 0.0)
+    bounces = response == "bounce" or (response == "crawl" and wall.normal.y <= FLOOR)
+    # What gravity adds in a tick or two is a shot at rest, not a bounce.
+    bounces &= inward > 2.0 * abs(shot.gravity * wall.normal.y)
+    returned = max(rule.body.restitution * inward if bounces else 0.0, 0.0)
+    slid = along(velocity, wall.normal, inward)
+    lifted = LIFT_OFF * shot.speed if dot(slid, slid) > LIFT_OFF * inward * inward else 0.0
+    set_velocity(shot, along(slid if lifted > 0.0 else ZERO, wall.normal, max(returned, lifted)))
+    if bounces:
+        shot.flags += Flag.BOUNCE if rule.body.max_bounces >= 0 else 0
+        report(world, shot, What.BOUNCED, NONE).vector = wall.normal
+        react(world, shot, Occasion(Moment.BOUNCE, NONE, wall.material, shot.position, wall.normal))
+
+
+@kernel
+def travel_as_sphere(world: State, shot: Shot, rule: Rule) -> Occasion:
+    radius, carry, left = radius_of(world, shot), carry_of(world, shot, rule), 1.0
+    for _ in range(MAX_LEGS):
+        leg = Leg(shot.position, along(carry, shot.heading, shot.speed) * left, radius, left)
+        wall, ends = Wall(MISS, ZERO, NONE), terrain_ends(world, shot, rule)
+        if meets_terrain(world, shot, rule):
+            core = Leg(leg.start, leg.move, 0.0 if rule.body.terrain_by_centre else radius, left)
+            wall = first_wall(world, rule, core, ends)
+        shield = first_shield(world, shot, rule, leg)
+        limit = min(min(wall.time, shield.time), 1.0)
+        stop = strike_along(world, shot, rule, leg, limit)
+        advance(shot, carry, left * min(stop.time, limit))
+        left *= 1.0 - limit
+        if stop.actor != NONE:
+            normal = unit(shot.position - middle_of(world.actors[stop.actor]), -shot.heading)
+            return Occasion(Cause.ACTOR, stop.actor, NONE, shot.position, normal)
+        if shield.time == limit:
+            cause = meet_shield(world, shot, world.shields[shield.actor])
+            if cause != NONE:
+                return occasion(shot, cause, NONE)
+        elif wall.time != limit:
+            break
+        elif ends:
+            return Occasion(Cause.TERRAIN, NONE, wall.material, shot.position, wall.normal)
+        else:
+            carry = along(carry, wall.normal, max(-dot(carry, wall.normal), 0.0))
+            rebound(world, shot, rule, wall)
+    return occasion(shot, NONE, NONE)

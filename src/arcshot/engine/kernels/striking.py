@@ -1,0 +1,85 @@
+"""What happens when a shot touches actors: teams, layers, memory, damage and piercing."""
+
+from math import inf
+
+from arcshot.engine.events import What
+from arcshot.engine.jit.arithmetic import bits, ticks_in
+from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.jit.storage import resize
+from arcshot.engine.kernels.actors import handle_of, is_hostile
+from arcshot.engine.kernels.memory import recalled_until, remember
+from arcshot.engine.kernels.phases import after, is_older
+from arcshot.engine.kernels.reacting import Occasion, react
+from arcshot.engine.kernels.reports import report, report_hit
+from arcshot.engine.kernels.vectors import ZERO, along
+from arcshot.engine.layout import Vec
+from arcshot.engine.state import FAR, NEVER, NONE, Moment, Rule, Shot, State, Touch
+
+
+@kernel
+def is_armed(world: State, shot: Shot, rule: Rule) -> bool:
+    return rule.fuse.arming == 0.0 or is_older(world, shot, rule.fuse.arming)
+
+
+@kernel
+def can_hit(world: State, shot: Shot, rule: Rule) -> bool:
+    return shot.strikes != 0 and world.tick <= shot.harmless_after and is_armed(world, shot, rule)
+
+
+@kernel
+def may_strike(world: State, shot: Shot, rule: Rule, slot: int) -> bool:
+    team = 0 if rule.body.friendly_fire else shot.team
+    in_layer = world.actors[slot].layers & shot.strikes != 0
+    return in_layer and is_hostile(world, slot, shot.shooter, team)
+
+
+@kernel
+def deal_damage(world: State, shot: Shot, rule: Rule, slot: int, position: Vec) -> None:
+    hit = report_hit(world, world.log.hits, shot, slot, position)
+    fading = float(max(world.tick - shot.left_range, 0)) * world.dt
+    for channel in range(rule.channel_count):
+        left = max(1.0 - rule.falloffs[channel] * fading, 0.0)
+        hit.channels[channel] = rule.amounts[channel] * shot.power * left
+        if (rule.summed >> channel) & 1:
+            hit.damage += hit.channels[channel]
+
+
+@kernel
+def strike(world: State, shot: Shot, rule: Rule, slot: int, position: Vec) -> bool:
+    """Returns whether the actor stops the shot."""
+    actor, handle, body = world.actors[slot], handle_of(world, slot), rule.body
+    owner = ~shot.family if body.shared_memory and not actor.sensor else shot.id
+    until = recalled_until(world.memory, owner, handle)
+    if world.tick < until:
+        untold = world.traced and recalled_until(world.reported, shot.id, handle) != until
+        if untold and not actor.sensor:
+            remember(world.reported, shot.id, handle, until)
+            report(world, shot, What.SUPPRESSED, slot).position = position
+        return False
+    if actor.sensor:
+        remember(world.memory, owner, handle, NEVER)
+        report_hit(world, world.log.grazes, shot, slot, position)
+        return False
+    pierces = actor.layers & bits(body.pierces) != 0
+    if pierces or body.shared_memory:
+        remember(world.memory, owner, handle, after(world, world.tick, body.memory))
+    if body.linger < inf:
+        last = min(world.tick + ticks_in(body.linger, world.hz), NEVER)
+        shot.harmless_after = min(shot.harmless_after, last)
+    deal_damage(world, shot, rule, slot, position)
+    if (rule.triggers >> Moment.HIT) & 1:
+        react(world, shot, Occasion(Moment.HIT, slot, NONE, position, ZERO))
+    return not pierces
+
+
+@kernel
+def strike_in_turn(world: State, shot: Shot, first: int, move: Vec) -> Touch:
+    """Strike the sorted actors in `nearby` until one stops the shot, then pop them all."""
+    stop, rule = Touch(FAR, NONE), world.rules[shot.kind]
+    for index in range(first, len(world.nearby)):
+        touch = world.nearby[index]
+        if strike(world, shot, rule, touch.actor, along(shot.position, move, touch.time)):
+            stop = touch
+            break
+    resize(world.nearby, first)
+    return stop

@@ -1,0 +1,195 @@
+"""One tick, from start to finish.
+
+Actors move; the block loops move every shot that nothing can happen to; then the rest are resolved
+one at a time in id order, which is the only place where shared state changes.
+"""
+
+from arcshot.engine.events import Cause
+from arcshot.engine.jit.arithmetic import scramble
+from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.jit.storage import claim_blocks, finish_blocks, resize, shot_in
+from arcshot.engine.kernels.actors import (
+    advance_actors,
+    complete_teleports,
+    is_hostile,
+    middle_of,
+)
+from arcshot.engine.kernels.blocks import START, compact, is_dead, next_seat, shot_at
+from arcshot.engine.kernels.cubes import travel_as_cube
+from arcshot.engine.kernels.flight import fly_block
+from arcshot.engine.kernels.guidance import acquire, check_fuse, drive, set_target
+from arcshot.engine.kernels.launching import fire_waiting
+from arcshot.engine.kernels.neighbours import cell_of, list_shot
+from arcshot.engine.kernels.phases import after, plan
+from arcshot.engine.kernels.reacting import (
+    Occasion,
+    can_be_damaged,
+    damage_shot,
+    end,
+    occasion,
+    react,
+)
+from arcshot.engine.kernels.reports import report_sample
+from arcshot.engine.kernels.spheres import travel_as_sphere
+from arcshot.engine.kernels.vectors import Draw, chance, length, separation
+from arcshot.engine.kernels.wards import raise_shields
+from arcshot.engine.state import FAR, NONE, Block, Box, Moment, Rule, Shot, State
+
+BLOCKS_PER_CLAIM = 4
+
+
+@kernel
+def travel(world: State, shot: Shot, rule: Rule) -> Occasion:
+    """Move the shot, and return what ends it, if anything does."""
+    start = shot.position
+    if rule.body.contact == "sphere":
+        event = travel_as_sphere(world, shot, rule)
+    else:
+        event = travel_as_cube(world, shot, rule)
+    if len(world.neighbour_heads) and cell_of(shot.position) != cell_of(start):
+        list_shot(world, shot)
+    if rule.attended and (event.trigger == NONE or event.trigger == Cause.TERRAIN):
+        cause = check_fuse(world, shot, rule)
+        if cause != NONE:
+            return occasion(shot, cause, shot.target if cause == Cause.FOUND else NONE)
+    if event.trigger != NONE:
+        return event
+    if world.tick >= shot.expires:
+        return occasion(shot, Cause.EXPIRED, NONE)
+    outside = separation(Box(shot.position, shot.position), world.bounds) > 0.0
+    return occasion(shot, Cause.BOUNDS if outside or start.y < rule.body.void else NONE, NONE)
+
+
+@kernel
+def resolve(world: State, block: Block, shot: Shot) -> None:
+    rule, driven = world.rules[shot.kind], shot.due != NONE
+    if not driven and shot.target == NONE and rule.homing.acquire > 0.0:
+        acquire(world, block, shot, rule)
+    event = occasion(shot, Cause.NO_TARGET, NONE)
+    if shot.target != NONE or not rule.homing.needs_target:
+        if not driven:
+            drive(world, shot, rule)
+        event = travel(world, shot, rule)
+    if world.sample_every and world.tick % world.sample_every == 0:
+        report_sample(world, shot)
+    if event.trigger != NONE:
+        end(world, block, shot, event)
+        return
+    if world.tick >= shot.next_pulse:
+        wait = rule.pulse.jitter * chance(world, scramble(shot.id, world.tick), Draw.PULSE)
+        shot.next_pulse = after(world, world.tick, rule.pulse.period + wait)
+        react(world, shot, occasion(shot, Moment.PULSE, NONE))
+    plan(world, block, shot, world.tick + 1)
+
+
+@kernel
+def resolve_woken(world: State) -> None:
+    # Both counts can grow on the way: a child may move in the tick of its birth.
+    world.resolving, index = True, 0
+    while index < len(world.blocks):
+        block, done = world.blocks[index], 0
+        while done < block.woken_count:
+            shot = shot_in(block, block.woken[done])
+            if not is_dead(shot):
+                resolve(world, block, shot)
+            done += 1
+        index += 1
+    world.resolving = False
+
+
+@kernel
+def swat(world: State, slot: int) -> None:
+    actor = world.actors[slot]
+    best, nearest = START, actor.swatter.reach
+    seat = next_seat(world, START)
+    while seat.lane != NONE:
+        shot = shot_at(world, seat)
+        distance = length(shot.position - middle_of(actor))
+        hostile = distance < nearest and is_hostile(world, slot, shot.shooter, shot.team)
+        if hostile and can_be_damaged(world, shot):
+            best, nearest = seat, distance
+        seat = next_seat(world, seat)
+    if best.lane == NONE:
+        return
+    actor.swatter.ready = world.tick + actor.swatter.interval
+    if chance(world, scramble(slot, world.tick), Draw.SWAT) < actor.swatter.accuracy:
+        shot = shot_at(world, best)
+        damage_shot(world, world.blocks[best.block], shot, actor.swatter.damage, slot)
+
+
+@kernel
+def forget_departed(world: State) -> None:
+    """Drop every reference to removed actors, after which their slots can be used again."""
+    seat = next_seat(world, START)
+    while seat.lane != NONE:
+        shot = shot_at(world, seat)
+        if shot.shooter != NONE and not world.actors[shot.shooter].present:
+            shot.shooter = NONE
+        if shot.target != NONE and not world.actors[shot.target].present:
+            set_target(world, shot, NONE)
+            plan(world, world.blocks[seat.block], shot, world.tick + 1)
+        seat = next_seat(world, seat)
+    for index in range(len(world.orders)):
+        order = world.orders[index]
+        if order.target != NONE and not world.actors[order.target].present:
+            order.target = NONE
+        if order.shooter != NONE and not world.actors[order.shooter].present:
+            if order.carried:
+                order.position += world.actors[order.shooter].feet
+            order.shooter, order.carried = NONE, False
+    for slot in range(len(world.actors)):
+        world.actors[slot].reusable = not world.actors[slot].present
+    world.departures = False
+
+
+@kernel
+def begin_tick(world: State) -> None:
+    if world.departures:
+        forget_departed(world)
+    world.tick += 1
+    advance_actors(world)
+    if world.disturbed:
+        world.drift, world.disturbed = 4.0 * FAR, False
+    resize(world.neighbour_heads, 0)
+    raise_shields(world)
+
+
+@kernel
+def fly_claimed_blocks(world: State) -> None:
+    """Any number of threads may run this at once, or late."""
+    while True:
+        left = claim_blocks(world, BLOCKS_PER_CLAIM)
+        if left <= 0:
+            return
+        first, count = len(world.blocks) - left, min(left, BLOCKS_PER_CLAIM)
+        for index in range(first, first + count):
+            fly_block(world, world.blocks[index])
+        finish_blocks(world, count)
+
+
+@kernel
+def tidy(world: State) -> None:
+    resize(world.neighbour_heads, 0)
+    if world.arrivals:
+        complete_teleports(world)
+    if world.buried:
+        compact(world)
+
+
+@kernel
+def finish_tick(world: State) -> None:
+    resolve_woken(world)
+    for slot in range(len(world.actors) if world.swatters else 0):
+        actor = world.actors[slot]
+        if actor.present and actor.swatter.reach > 0.0 and world.tick >= actor.swatter.ready:
+            swat(world, slot)
+    fire_waiting(world)
+    tidy(world)
+
+
+@kernel
+def run_tick(world: State) -> None:
+    begin_tick(world)
+    for index in range(len(world.blocks)):
+        fly_block(world, world.blocks[index])
+    finish_tick(world)

@@ -1,0 +1,214 @@
+"""Checks kinds against their declarations, and packs them into the kernels' tables."""
+
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any, NoReturn, get_args, get_origin
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.engine.declaration import LARGEST, Field, Part, fields_of
+from arcshot.engine.events import CHANNELS, Cause
+from arcshot.engine.kinds import Damage, Kind
+from arcshot.engine.layout import code, dtype_of, members
+from arcshot.engine.reactions import MATERIALS, Effect, Layers, Reaction, Spawn, When
+from arcshot.engine.state import Act, Moment, Rule
+from arcshot.errors import InputError
+
+MAX_LAYERS = 32
+ALL_LAYERS = 2**MAX_LAYERS - 1
+
+TRIGGERS = {one.name.lower(): 1 << one for one in (*Cause, *Moment)}
+TRIGGERS["end"] = (2 << Cause.DETONATED) - 1
+_MATERIAL_BITS = {name: 1 << index for index, name in enumerate(MATERIALS)}
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """The end of a sentence that points from a wrong word to the right one."""
+    options = list(known)
+    near = difflib.get_close_matches(str(word).lower(), options, n=1, cutoff=0.5)
+    if near:
+        return f"did you mean {near[0]!r}?"
+    return f"use one of {', '.join(options[:12])}{', ...' if options[12:] else ''}."
+
+
+class LayerNames:
+    """Gives each layer a bit as it is first named."""
+
+    def __init__(self, names: Iterable[str] = ("default",)) -> None:
+        self.names = list(names)
+
+    def mask(self, layers: bool | str | Iterable[str]) -> int:
+        if isinstance(layers, bool):
+            return ALL_LAYERS if layers else 0
+        wanted = dict.fromkeys([layers] if isinstance(layers, str) else layers)
+        if not all(isinstance(name, str) for name in wanted):
+            raise InputError(f"layers are named by words, not {layers!r}.")
+        names = self.names + [name for name in wanted if name not in self.names]
+        if len(names) > MAX_LAYERS:
+            raise InputError(f"{names[-1]!r} is a layer too many; a world has {MAX_LAYERS}.")
+        self.names = names
+        return sum(1 << names.index(name) for name in wanted)
+
+
+@dataclass(frozen=True)
+class Tables:
+    rules: NDArray[Any]
+    acts: NDArray[Any]
+    channels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """Parts of one type, and what to call each in a complaint."""
+
+    parts: Sequence[Any]
+    labels: Sequence[str]
+    prefix: str = ""
+
+    def refuse(self, row: int, field: str, complaint: str) -> NoReturn:
+        raise InputError(f"{self.labels[row]}: {self.prefix}{field} {complaint}")
+
+
+def _mask(words: Iterable[str], bits: Mapping[str, int]) -> int:
+    mask = 0
+    for word in words:
+        mask |= bits[word]
+    return mask
+
+
+def _encode_words(field: Field, value: Any, layers: LayerNames) -> int:
+    if field.type == Layers:
+        return layers.mask(value)
+    many = get_origin(field.type) is tuple
+    if many and isinstance(value, str):
+        raise InputError(f"is {value!r}; put it in a list.")
+    for word in value if many else [value]:
+        if word not in field.choices:
+            raise InputError(f"has no {word!r}; {suggestion(word, field.choices)}")
+    if many:
+        return _mask(value, TRIGGERS if field.name == "when" else _MATERIAL_BITS)
+    return code(value)
+
+
+def _words(rows: _Rows, field: Field, values: list[Any], layers: LayerNames) -> list[int]:
+    values = [tuple(value) if isinstance(value, list) else value for value in values]
+    encoded = {}
+    for value in dict.fromkeys(values):
+        try:
+            encoded[value] = _encode_words(field, value, layers)
+        except (InputError, TypeError) as error:
+            rows.refuse(values.index(value), field.name, str(error))
+    return [encoded[value] for value in values]
+
+
+def _numbers(rows: _Rows, field: Field, values: list[Any]) -> NDArray[np.float64]:
+    optional = type(None) in get_args(field.type)
+    for value in {type(value): value for value in values}.values():
+        if not isinstance(value, int | float | np.number | np.bool_) and (value or not optional):
+            rows.refuse(values.index(value), field.name, f"is {value!r}; use a number.")
+    numbers = np.array(values, np.float64)
+    wrong = ~((numbers >= field.low) & (numbers <= field.high))
+    if field.type is int:
+        wrong |= numbers != np.floor(numbers)
+    if optional:
+        wrong &= np.array([value is not None for value in values], bool)
+    for row in np.flatnonzero(wrong)[:1]:
+        wanted = f"a {'whole ' * (field.type is int)}number from {field.low:g} to {field.high:g}"
+        rows.refuse(row, field.name, f"is {values[row]} {field.unit}".rstrip() + f"; use {wanted}.")
+    # Larger than this means endless wherever a field allows it.
+    return np.where(np.abs(numbers) > 1e30, np.copysign(np.inf, numbers), numbers)
+
+
+def _pack(table: NDArray[Any], part: type[Part], rows: _Rows, layers: LayerNames) -> None:
+    for row, one in enumerate(rows.parts):
+        if not isinstance(one, part):
+            rows.refuse(row, "", f"is {one!r}, not a {part.__name__}.")
+    for name in filter(members(part).__contains__, fields_of(part)):
+        field, values = fields_of(part)[name], list(map(attrgetter(name), rows.parts))
+        if field.part:
+            # Most kinds share most of their parts, so each is packed once.
+            first = {id(value): row for row, value in reversed([*enumerate(values)])}
+            order = {key: index for index, key in enumerate(first)}
+            distinct = _Rows(
+                [values[row] for row in first.values()],
+                [rows.labels[row] for row in first.values()],
+                f"{rows.prefix}{name}.",
+            )
+            packed = np.zeros(len(first), dtype_of(field.part))
+            _pack(packed, field.part, distinct, layers)
+            table[name] = packed[[order[id(value)] for value in values]]
+        elif field.choices or field.type == Layers:
+            table[name] = _words(rows, field, values, layers)
+        else:
+            table[name] = _numbers(rows, field, values)
+
+
+def _pack_damage(rules: NDArray[Any], rows: _Rows) -> tuple[str, ...]:
+    channels: dict[str, int] = {}
+    amounts, falloffs, summed = rules["amounts"], rules["falloffs"], rules["summed"]
+    for row, kind in enumerate(rows.parts):
+        damage = kind.damage
+        if not isinstance(damage, Damage):
+            damage = Damage(amounts={"damage": damage} if damage != 0 else {})
+        carried = damage.extras | damage.amounts
+        for name, value in (*carried.items(), *damage.falloff.items()):
+            if not (isinstance(value, int | float | np.number) and abs(value) <= LARGEST):
+                rows.refuse(row, f"damage channel {name!r}", f"is {value!r}; use a finite number.")
+            if name not in carried:
+                advice = suggestion(name, carried) if carried else "give it an amount."
+                rows.refuse(row, "damage.falloff", f"names no channel {name!r}; {advice}")
+            if channels.setdefault(name, len(channels)) >= CHANNELS:
+                rows.refuse(row, f"damage channel {name!r}", f"is over the limit of {CHANNELS}.")
+        for name, value in carried.items():
+            amounts[row, channels[name]] = value
+            falloffs[row, channels[name]] = damage.falloff.get(name, 0)
+        summed[row] = sum(1 << channels[name] for name in damage.amounts)
+    rules["channel_count"] = len(channels)
+    return tuple(channels)
+
+
+def _pack_reactions(rules: NDArray[Any], kinds: Mapping[str, Kind], layers: LayerNames) -> Any:
+    owners = [(name, at) for name, kind in kinds.items() for at in range(len(kind.reactions))]
+    rows = _Rows(
+        [kinds[name].reactions[at] for name, at in owners],
+        [f"kind {name!r}, reaction {at + 1}" for name, at in owners],
+    )
+    acts = np.zeros(len(owners), dtype_of(Act))
+    index_of = {name: index for index, name in enumerate(kinds)}
+    for row, reaction in enumerate(rows.parts):
+        if not isinstance(reaction, Reaction):
+            rows.refuse(row, "", f"is {reaction!r}, not a reaction.")
+        if isinstance(reaction, Spawn) and reaction.kind not in kinds:
+            rows.refuse(
+                row, "kind", f"{reaction.kind!r} is unknown; {suggestion(reaction.kind, kinds)}"
+            )
+        if "launch" in reaction.when and not isinstance(reaction, Effect):
+            rows.refuse(row, "when", "can be 'launch' only for an effect.")
+    for field, column in (("when", "triggers"), ("materials", "materials")):
+        values = [getattr(reaction, field) for reaction in rows.parts]
+        acts[column] = _words(rows, fields_of(When)[field], values, layers)
+    acts["index"] = [at for _, at in owners]
+    acts["child"] = [index_of[one.kind] if isinstance(one, Spawn) else -1 for one in rows.parts]
+    for part in get_args(Reaction):
+        chosen = [row for row, reaction in enumerate(rows.parts) if type(reaction) is part]
+        packed = np.zeros(len(chosen), dtype_of(part))
+        these = _Rows([rows.parts[row] for row in chosen], [rows.labels[row] for row in chosen])
+        _pack(packed, part, these, layers)
+        acts[part.__struct_config__.tag][chosen] = packed
+        acts["do"][chosen] = code(part.__struct_config__.tag)
+    rules["act_count"] = [len(kind.reactions) for kind in kinds.values()]
+    rules["first_act"] = np.cumsum(rules["act_count"]) - rules["act_count"]
+    np.bitwise_or.at(rules["triggers"], [index_of[name] for name, _ in owners], acts["triggers"])
+    return acts
+
+
+def pack(kinds: Mapping[str, Kind], layers: LayerNames) -> Tables:
+    """Raises InputError for the first value that its declaration does not allow."""
+    rows = _Rows(list(kinds.values()), [f"kind {name!r}" for name in kinds])
+    rules = np.zeros(len(kinds), dtype_of(Rule))
+    _pack(rules, Kind, rows, layers)
+    channels = _pack_damage(rules, rows)
+    return Tables(rules, _pack_reactions(rules, kinds, layers), channels)

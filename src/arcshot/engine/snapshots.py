@@ -1,0 +1,145 @@
+"""A world's state, in memory and as versioned bytes."""
+
+import hashlib
+import struct
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.engine.layout import code, dtype_of
+from arcshot.engine.reactions import MATERIALS
+from arcshot.engine.state import NONE, Actor, Order, Recollection, Shot, Solid
+from arcshot.errors import InputError
+
+MAGIC = b"arcshot snapshot"
+VERSION = 1
+_PREFIX = struct.Struct(f"<{len(MAGIC)}sI32sQ")  # then the version, SHA-256 and the index's size
+
+# The rest of a shot is derived from these.
+SHOT_FIELDS = (
+    *("id", "family", "tag", "position", "heading", "speed", "path", "target", "aim", "kind"),
+    *("look", "flags", "born", "expires", "left_range", "next_pulse", "harmless_after"),
+    *("shooter", "team", "strikes", "frame", "power", "health", "last_distance"),
+)
+
+
+def _packed(dtype: np.dtype[Any], names: Any = None) -> np.dtype[Any]:
+    """Without padding, whose bytes would be arbitrary."""
+    if not dtype.names:
+        return dtype
+    return np.dtype([(name, _packed(dtype[name])) for name in names or dtype.names])
+
+
+TABLES = {
+    "shots": _packed(dtype_of(Shot), SHOT_FIELDS),
+    "actors": _packed(dtype_of(Actor)),
+    "orders": _packed(dtype_of(Order)),
+    "memory": _packed(dtype_of(Recollection)),
+    "solids": _packed(dtype_of(Solid)),
+}
+
+
+class Summary(msgspec.Struct, frozen=True):
+    hz: float
+    dimensions: int
+    tick: int
+    seed: int
+    next_id: int
+    next_family: int
+    bounds: tuple[float, float, float, float, float, float]
+    kinds: tuple[str, ...]
+    layers: tuple[str, ...]
+
+
+class _Index(msgspec.Struct, frozen=True):
+    summary: Summary
+    rows: dict[str, int]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Snapshot:
+    """Shots, actors, terrain, waiting launches, hit memory and the seed; not the kinds' values."""
+
+    summary: Summary
+    tables: dict[str, NDArray[Any]]
+
+    def __repr__(self) -> str:
+        return f"Snapshot(tick {self.summary.tick}, {len(self.tables['shots'])} shots)"
+
+    def _parts(self) -> tuple[bytes, list[Any], bytes]:
+        rows = {name: len(self.tables[name]) for name in TABLES}
+        index = msgspec.json.encode(_Index(self.summary, rows))
+        tables = [self.tables[name].view(np.uint8).data for name in TABLES]
+        digest = hashlib.sha256(index)
+        for table in tables:
+            digest.update(table)
+        return index, tables, digest.digest()
+
+    def digest(self) -> str:
+        return self._parts()[2][:16].hex()
+
+    def to_bytes(self) -> bytes:
+        index, tables, digest = self._parts()
+        return b"".join([_PREFIX.pack(MAGIC, VERSION, digest, len(index)), index, *tables])
+
+    __bytes__ = to_bytes
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Snapshot":
+        data = bytes(data)
+        if len(data) < _PREFIX.size or not data.startswith(MAGIC):
+            raise InputError("these bytes are not an arcshot snapshot.")
+        _, version, digest, size = _PREFIX.unpack_from(data)
+        if version != VERSION:
+            raise InputError(f"the snapshot is of format {version}; this arcshot reads {VERSION}.")
+        body = memoryview(data)[_PREFIX.size :]
+        if hashlib.sha256(body).digest() != digest:
+            raise InputError("the snapshot is damaged or cut short: its checksum is wrong.")
+        try:
+            index, tables = msgspec.json.decode(body[:size], type=_Index), {}
+            for name, dtype in TABLES.items():
+                tables[name] = np.frombuffer(body, dtype, max(index.rows[name], 0), size)
+                size += tables[name].nbytes
+        except (msgspec.DecodeError, KeyError, ValueError, OverflowError):
+            raise InputError("the snapshot is damaged: its index is wrong.") from None
+        if size != len(body) or not _is_sound(index.summary, tables):
+            raise InputError("the snapshot is damaged: it refers to things that it does not hold.")
+        return cls(index.summary, tables)
+
+
+def _finite(table: NDArray[Any]) -> bool:
+    if table.dtype.names:
+        return all(_finite(table[name]) for name in table.dtype.names)
+    return bool(np.isfinite(table).all())
+
+
+def _is_sound(summary: Summary, tables: dict[str, NDArray[Any]]) -> bool:
+    """Kernels trust indexes, and a checksum is no proof of who wrote them."""
+    shots, orders, solids = tables["shots"], tables["orders"], tables["solids"]
+    kinds, actors = len(summary.kinds), len(tables["actors"])
+    ranges = [
+        *(
+            (table[role], NONE, actors)
+            for table in (shots, orders)
+            for role in ("target", "shooter")
+        ),
+        *((column, 0, kinds) for column in (shots["kind"], shots["look"], orders["kind"])),
+        (orders["look"], NONE, kinds),
+        (orders["shooter"][orders["carried"]], 0, actors),
+        (shots["id"], 0, summary.next_id),
+        (shots["flags"] & 1, 0, 1),
+        (tables["actors"]["generation"], 1, 2**31),
+        (solids["material"], 0, len(MATERIALS)),
+        (np.array(summary.tick), 0, 2**31),
+    ]
+    counters = (summary.seed, summary.next_id, summary.next_family)
+    return (
+        all(((low <= column) & (column < high)).all() for column, low, high in ranges)
+        and all(0 <= counter < 2**63 for counter in counters)
+        and bool((np.diff(shots["id"]) > 0).all())
+        and bool(np.isin(solids["shape"], [*map(code, ("box", "slope", "triangle"))]).all())
+        and all(map(_finite, tables.values()))
+    )

@@ -1,0 +1,343 @@
+"""Everything that kernels read and write, declared once.
+
+Inside the engine, time is in ticks and speeds are in metres per tick.
+"""
+
+from enum import IntEnum
+from typing import Annotated, Literal, NamedTuple
+
+from arcshot.engine.events import CHANNELS, Birth, Ending, Hit, Notice, Sample
+from arcshot.engine.kinds import Kind
+from arcshot.engine.layout import I32, POINTER, U8, U32, Array, Buffer, Vec, dtype_of
+from arcshot.engine.reactions import Area, Blast, Effect, Spawn, Teleport
+
+LANES = 256  # shots in a block
+FAR = 1e18  # farther than anything, yet safe to square
+NEVER = 2**31 - 1  # as a tick
+NONE = -1  # as an index
+SKIN = 0.001  # m: this near a surface counts as touching it
+HEIGHT_LEVELS = 4
+MAX_STRAYS = 8
+GROUPS = 256
+
+
+class Frame(NamedTuple):
+    """An orientation, as a unit quaternion."""
+
+    axis: Vec
+    w: float
+
+
+class Box(NamedTuple):
+    low: Vec
+    high: Vec
+
+
+class Moment(IntEnum):
+    """Triggers that are not endings. With the causes, they number a reaction's bits."""
+
+    HIT = 16
+    BOUNCE = 17
+    PULSE = 18
+    LAUNCH = 19
+
+
+class Flag(IntEnum):
+    DEAD = 1
+    ASTRAY = 2  # steers no more
+    BLIND = 4  # `aim` is a place, not an offset from a target
+    DEFLECTED = 8
+    BOUNCE = 256  # the bits from here up count bounces
+
+
+class Rule(Kind, frozen=True, kw_only=True):
+    """A kind's row in the kernels' table. Only the layout is used."""
+
+    amounts: Annotated[Array[float], CHANNELS]
+    falloffs: Annotated[Array[float], CHANNELS]
+    summed: U32  # a bit for each channel that counts as damage
+    channel_count: I32
+    first_act: I32
+    act_count: I32
+    triggers: U32  # of all its reactions
+    # The rest is filled in by `phases.prepare`.
+    reach: float  # its largest radius
+    turn_sin: float
+    turn_cos: float
+    accelerates_from: I32
+    accelerates_until: I32
+    attended: bool  # needs more than the block loops do, every tick
+    plain_launch: bool
+
+
+class Act:
+    """A reaction's row. `do` says which of the five parts applies."""
+
+    do: Literal["spawn", "area", "blast", "teleport", "effect"]
+    triggers: U32
+    materials: U32
+    index: I32  # among its kind's reactions
+    child: I32
+    spawn: Spawn
+    area: Area
+    blast: Blast
+    teleport: Teleport
+    effect: Effect
+
+
+class Shot:
+    """One lane of a block. Each 32-bit word of it is stored in a column of its own."""
+
+    position: Vec
+    heading: Vec  # unit; kept at rest
+    speed: float
+    path: float
+    # When to leave the block loops for a closer look:
+    clearance: float  # how far it can go before anything could touch it,
+    floor: float  # provided that it stays above this height
+    mark: float  # path at which its phase changes
+    due: I32  # tick in which its phase changes, or NONE if attended
+    # Its current phase, copied here so that one loop moves every kind:
+    keep: float  # share of speed that drag leaves
+    acceleration: float
+    min_speed: float
+    max_speed: float
+    gravity: float
+    turn_sin: float
+    turn_cos: float
+    stop_squared: float
+    target: I32
+    aim: Vec
+    # Read only outside the block loops:
+    id: int
+    family: int  # the launch that it descends from
+    tag: int
+    kind: I32
+    look: I32
+    flags: I32
+    born: I32
+    expires: I32
+    left_range: I32  # tick
+    next_pulse: I32
+    harmless_after: I32
+    shooter: I32
+    team: I32
+    strikes: U32
+    frame: Frame  # at launch
+    power: float
+    health: float
+    last_distance: float  # to its target
+
+
+WORDS = dtype_of(Shot).itemsize // 4
+
+
+class Block:
+    """Shots in id order. A dead one keeps its lane until the block is compacted."""
+
+    words: Annotated[Array[U32], WORDS * LANES]
+    marks: Annotated[Array[U8], LANES]  # lanes that a block loop could not finish
+    woken: Annotated[Array[U8], LANES]
+    woken_count: I32
+    count: I32
+    dead: I32
+    reach: float  # of its largest shot
+    # Whether any lane needs each of the block loops:
+    flies: bool
+    homes: bool
+    falls: bool
+
+
+class Swatter:
+    """How an actor shoots down the nearest hostile shot."""
+
+    reach: float
+    damage: float
+    accuracy: float
+    interval: I32
+    ready: I32  # tick
+
+
+class Actor:
+    """A box with rounded edges. A capsule's box is a line."""
+
+    feet: Vec
+    previous: Vec  # its feet when the last tick ended
+    stride: Vec  # its move during this tick
+    velocity: Vec  # if it walks by itself
+    size: Vec  # half of it, rounding included
+    rounding: float
+    lift: float  # from its feet to its middle
+    present: bool
+    jumped: bool  # appeared or teleported, without sweeping the way
+    walks: bool
+    sensor: bool
+    guarding: bool
+    reusable: bool  # no shot refers to this slot
+    arriving: bool  # a reaction sends it to `destination` when the tick ends
+    team: I32
+    layers: U32
+    generation: I32
+    veer: float  # degrees per tick
+    destination: Vec
+    facing: Vec  # the way it last fired
+    swatter: Swatter
+
+
+class Order:
+    """A launch, about to happen or waiting to."""
+
+    family: int
+    parent: int
+    tag: int
+    kind: I32
+    look: I32  # NONE: its own
+    due: I32
+    held_until: I32
+    fired: I32  # volleys so far
+    volley: I32  # how many times its emitter has spun
+    target: I32
+    shooter: I32
+    team: I32
+    position: Vec  # from the shooter's feet, if `carried`
+    heading: Vec  # the frame's forward, without its rounding
+    frame: Frame
+    normal: Vec  # of the surface that the parent struck
+    power: float
+    speed: float  # negative: the kind's own
+    carried: bool
+    exact: bool  # one shot, just as given
+    same_tick: bool
+    announced: bool  # as a spawn event
+
+
+class Solid(NamedTuple):
+    shape: Literal["box", "slope", "triangle"]
+    material: I32
+    a: Vec  # a box's low corner; a point of a slope; a triangle's corners
+    b: Vec  # its high corner; its normal
+    c: Vec
+
+
+class Terrain:
+    solids: Buffer[Solid]  # the endless ones first, then the leaves of `tree`
+    tree: Buffer[Box]  # a binary heap, from index 1
+    endless: int
+    heights: Buffer[float]  # per cell and level, the highest solid within 3 ** level cells
+    corner: Vec
+    cell: float
+    cells: int  # along each side
+    extent: float
+
+
+class Grid:
+    """Which actors are near each cell of a level grid that wraps round."""
+
+    starts: Buffer[I32]
+    entries: Buffer[I32]
+    seen: Buffer[int]  # per actor, the last query that listed it
+    query: int
+    side: int  # a power of two
+    cell: float
+    slack: float  # how far actors may have moved since it was built
+    current: bool
+
+
+class Recollection:
+    owner: int  # a shot's id, or the complement of a family
+    actor: int  # a handle; 0 in an empty entry
+    until: int
+
+
+class Memory:
+    """An open-addressed hash table."""
+
+    entries: Buffer[Recollection]
+    spare: Buffer[Recollection]
+    count: int
+
+
+class Touch(NamedTuple):
+    time: float
+    actor: int
+
+
+class Neighbour:
+    shot: Annotated[Shot, POINTER]
+    cell: int
+    next: int
+
+
+class Shield(NamedTuple):
+    """A ward, where it stood when the tick began."""
+
+    shot: int  # its id
+    centre: Vec
+    radius: float
+
+
+class Log:
+    hits: Buffer[Hit]
+    grazes: Buffer[Hit]
+    endings: Buffer[Ending]
+    spawns: Buffer[Birth]
+    notices: Buffer[Notice]
+    samples: Buffer[Sample]
+
+
+class State:
+    tick: I32
+    seed: int
+    next_id: int
+    next_family: int
+    alive: int
+    max_shots: int
+    allowance: int  # births still permitted
+    refused: int  # shots that the budget has kept from launching
+    hz: float
+    dt: float
+    flat: bool  # two dimensions: z is always 0
+    traced: bool
+    cautious: bool  # no shot is given any clearance
+    sample_every: int
+    bounds: Box
+    rules: Buffer[Rule]
+    acts: Buffer[Act]
+    terrain: Terrain
+
+    blocks: Buffer[Annotated[Block, POINTER]]
+    spare_blocks: Buffer[Annotated[Block, POINTER]]
+    buried: int  # deaths since blocks were last compacted
+    group_sizes: Annotated[Array[I32], GROUPS]
+    orders: Buffer[Order]
+    order: Order  # the one being written
+    memory: Memory
+    memory_limit: int  # entries at which to ask for the stale ones to be dropped
+    reported: Memory  # suppressed hits that a trace has told of
+    ward_count: int
+    ordered_reach: float  # of the largest ordered kind
+    shields: Buffer[Shield]
+    neighbours: Buffer[Neighbour]
+    neighbour_heads: Buffer[int]  # empty until something in this tick needs it
+
+    actors: Buffer[Actor]
+    middles: Buffer[Vec]  # of actor n at n + 1, after a zero for no actor
+    hulls: Buffer[Box]  # around all of each actor's move in this tick
+    grid: Grid
+    nearby: Buffer[Touch]
+    strays: Buffer[Box]  # swept by the few actors that moved far more than the rest
+    drift: float  # clearance that the rest use up in this tick
+    ceiling: float  # above every actor
+    resolving: bool  # the serial pass is running, so a newborn can still move in this tick
+    disturbed: bool  # no clearance can be trusted
+    departures: bool  # shots may refer to actors that have been removed
+    arrivals: bool
+    swatters: bool
+
+    log: Log
+    fault: int  # index of the item that a request was refused for
+    trial: int
+    trial_started: bool
+    trial_launch: int
+    unclaimed: int  # blocks that no thread has taken
+    unfinished: int
