@@ -1,0 +1,1 @@
+"""Questions about projectiles, answered as plain data."""
