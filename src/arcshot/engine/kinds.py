@@ -33,6 +33,9 @@ class Launch(Part, frozen=True):
     pitch: Annotated[float, about("Lift of the first shot, after its turn.", "°")] = 0.0
     pitch_step: Annotated[float, about("Further lift of each next shot.", "°")] = 0.0
     pitch_jitter: Annotated[float, amount("Full width of a random lift.", "°")] = 0.0
+    upright: Annotated[
+        bool, about("Yaw turns about the vertical, not the emitter's up, so it keeps the pitch.")
+    ] = False
     aim_cone: Annotated[float, amount("Largest turn toward the target, before the fan.", "°")] = 0.0
     aim_outside_cone: Annotated[
         bool, about("Turn as far as allowed toward a target outside the cone; else not at all.")
@@ -164,6 +167,9 @@ class Fuse(Part, frozen=True):
     proximity: Annotated[
         float, amount("Ends when receding from its target within this × power (`fuse`).", "m")
     ] = 0.0
+    first_distance: Annotated[
+        float, extent("What its first distance is compared with, to tell if it recedes.", "m")
+    ] = inf
     search: Annotated[float, amount("Ends, targeting it, with prey this near (`found`).", "m")] = (
         0.0
     )

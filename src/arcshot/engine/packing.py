@@ -14,11 +14,8 @@ from arcshot.engine.events import CHANNELS, Cause
 from arcshot.engine.kinds import Damage, Kind
 from arcshot.engine.layout import code, dtype_of, members
 from arcshot.engine.reactions import MATERIALS, Effect, Layers, Reaction, Spawn, When
-from arcshot.engine.state import Act, Moment, Rule
+from arcshot.engine.state import ALL_LAYERS, MAX_LAYERS, Act, Moment, Rule
 from arcshot.errors import InputError
-
-MAX_LAYERS = 32
-ALL_LAYERS = 2**MAX_LAYERS - 1
 
 TRIGGERS = {one.name.lower(): 1 << one for one in (*Cause, *Moment)}
 TRIGGERS["end"] = (2 << Cause.DETONATED) - 1
@@ -187,9 +184,9 @@ def _pack_reactions(rules: NDArray[Any], kinds: Mapping[str, Kind], layers: Laye
             )
         if "launch" in reaction.when and not isinstance(reaction, Effect):
             rows.refuse(row, "when", "can be 'launch' only for an effect.")
-    for field, column in (("when", "triggers"), ("materials", "materials")):
-        values = [getattr(reaction, field) for reaction in rows.parts]
-        acts[column] = _words(rows, fields_of(When)[field], values, layers)
+    for name, field in fields_of(When).items():
+        values = [getattr(reaction, name) for reaction in rows.parts]
+        acts["triggers" if name == "when" else name] = _words(rows, field, values, layers)
     acts["index"] = [at for _, at in owners]
     acts["child"] = [index_of[one.kind] if isinstance(one, Spawn) else -1 for one in rows.parts]
     for part in get_args(Reaction):

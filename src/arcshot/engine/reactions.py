@@ -40,6 +40,9 @@ class When(Part, frozen=True, tag_field="do"):
     materials: Annotated[
         tuple[Material, ...], about("If any are named, `terrain` and `bounce` need one of them.")
     ] = ()
+    target_layers: Annotated[
+        Layers, about("Unless all, the shot must have a target in one of these layers.")
+    ] = True
 
 
 class Spawn(When, frozen=True, kw_only=True, tag="spawn"):
@@ -102,6 +105,9 @@ class Teleport(When, frozen=True, tag="teleport"):
     """Moves the actor struck, or else the target, to a random bearing from the shooter."""
 
     distance: Annotated[float, amount("Level distance from the shooter, or the shot.", "m")] = 10.0
+    separate_bearings: Annotated[
+        bool, about("x and z each draw their own bearing, so it lands in a square, not on a ring.")
+    ] = False
     lowest: Annotated[int, about("Lowest whole height of arrival.", "m")] = 0
     highest: Annotated[int, about("Highest.", "m")] = 0
     damage: Annotated[float, about("Damage on arrival.")] = 0.0

@@ -82,6 +82,7 @@ def install(terrain: Any, solids: NDArray[Any]) -> None:
     order = _morton_order((low + high) / 2) if len(bounded) else np.arange(0)
     heap.assign(terrain["solids"], np.concatenate([solids[endless], bounded[order]], dtype=SOLID))
     terrain["endless"], terrain["extent"] = endless.sum(), 0
+    terrain["changed"] = True
     heap.resize(terrain["tree"], 0)
     if not len(bounded):
         return

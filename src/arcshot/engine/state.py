@@ -16,9 +16,12 @@ FAR = 1e18  # farther than anything, yet safe to square
 NEVER = 2**31 - 1  # as a tick
 NONE = -1  # as an index
 SKIN = 0.001  # m: this near a surface counts as touching it
+SHORT_PATH = 1000.0  # m: every tick's drift allows for rounding at this distance
 HEIGHT_LEVELS = 4
 MAX_STRAYS = 8
 GROUPS = 256
+MAX_LAYERS = 32
+ALL_LAYERS = 2**MAX_LAYERS - 1
 
 
 class Frame(NamedTuple):
@@ -31,6 +34,13 @@ class Frame(NamedTuple):
 class Box(NamedTuple):
     low: Vec
     high: Vec
+
+
+class Hull(NamedTuple):
+    """A box in the form that is quickest to measure to."""
+
+    middle: Vec
+    size: Vec  # half of it
 
 
 class Moment(IntEnum):
@@ -62,6 +72,8 @@ class Rule(Kind, frozen=True, kw_only=True):
     triggers: U32  # of all its reactions
     # The rest is filled in by `phases.prepare`.
     reach: float  # its largest radius
+    ground: float  # height at which its centre may meet endless ground
+    rough: bool  # whether there is any other terrain for it to meet
     turn_sin: float
     turn_cos: float
     accelerates_from: I32
@@ -76,6 +88,7 @@ class Act:
     do: Literal["spawn", "area", "blast", "teleport", "effect"]
     triggers: U32
     materials: U32
+    target_layers: U32
     index: I32  # among its kind's reactions
     child: I32
     spawn: Spawn
@@ -95,25 +108,25 @@ class Shot:
     # When to leave the block loops for a closer look:
     clearance: float  # how far it can go before anything could touch it,
     floor: float  # provided that it stays above this height
-    mark: float  # path at which its phase changes
-    due: I32  # tick in which its phase changes, or NONE if attended
     # Its current phase, copied here so that one loop moves every kind:
     keep: float  # share of speed that drag leaves
     acceleration: float
     min_speed: float
     max_speed: float
     gravity: float
+    kind: I32
+    mark: float  # path at which its phase changes
+    due: I32  # tick in which its phase changes, or NONE if attended
     turn_sin: float
     turn_cos: float
     stop_squared: float
     target: I32
     aim: Vec
     # Read only outside the block loops:
+    look: I32
     id: int
     family: int  # the launch that it descends from
     tag: int
-    kind: I32
-    look: I32
     flags: I32
     born: I32
     expires: I32
@@ -141,6 +154,7 @@ class Block:
     woken_count: I32
     count: I32
     dead: I32
+    due: I32  # of its soonest shot, or sooner
     reach: float  # of its largest shot
     # Whether any lane needs each of the block loops:
     flies: bool
@@ -228,6 +242,7 @@ class Terrain:
     cell: float
     cells: int  # along each side
     extent: float
+    changed: bool
 
 
 class Grid:
@@ -239,6 +254,7 @@ class Grid:
     query: int
     side: int  # a power of two
     cell: float
+    per_metre: float
     slack: float  # how far actors may have moved since it was built
     current: bool
 
@@ -301,6 +317,7 @@ class State:
     cautious: bool  # no shot is given any clearance
     sample_every: int
     bounds: Box
+    bounded: bool
     rules: Buffer[Rule]
     acts: Buffer[Act]
     terrain: Terrain
@@ -321,12 +338,13 @@ class State:
     neighbour_heads: Buffer[int]  # empty until something in this tick needs it
 
     actors: Buffer[Actor]
-    middles: Buffer[Vec]  # of actor n at n + 1, after a zero for no actor
-    hulls: Buffer[Box]  # around all of each actor's move in this tick
+    middles: Buffer[Vec]  # of actor n at n + 1, between a zero for no actor and a spare
+    hulls: Buffer[Hull]  # around all of each actor's move in this tick
     grid: Grid
     nearby: Buffer[Touch]
-    strays: Buffer[Box]  # swept by the few actors that moved far more than the rest
+    strays: Buffer[Hull]  # swept by the few actors that moved far more than the rest
     drift: float  # clearance that the rest use up in this tick
+    margin: float  # m kept clear of actors, for rounding
     ceiling: float  # above every actor
     resolving: bool  # the serial pass is running, so a newborn can still move in this tick
     disturbed: bool  # no clearance can be trusted

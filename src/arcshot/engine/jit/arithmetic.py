@@ -103,20 +103,27 @@ def _choose(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
 define(choose, lambda _, *both: (t := _common(*both))(types.boolean, t, t), _choose)
 
 
-def _extreme(comparison: str) -> Callable[..., Any]:
+def _extreme(comparison: str, *flags: str) -> Callable[[Value, Value], Value]:
     def extreme(a: Any, b: Any) -> Any: ...
 
     def emit(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
         whole = signature.return_type == types.int64
-        compare = builder.icmp_signed if whole else builder.fcmp_ordered
 
         def pick(a: Any, b: Any) -> Any:
-            return builder.select(compare(comparison, a, b), a, b)
+            if whole:
+                return builder.select(builder.icmp_signed(comparison, a, b), a, b)
+            return builder.select(
+                builder.fcmp_ordered(comparison, a, b, flags=flags), a, b, flags=flags
+            )
 
         return _per_axis(builder, pick, *values) if signature.return_type == VEC else pick(*values)
 
     define(extreme, lambda *both: (t := _common(*both))(t, t), emit)
     return extreme
+
+
+# One instruction each, but a zero may come out with either sign: never let that reach the state.
+least, most = _extreme("<", "nnan", "nsz"), _extreme(">", "nnan", "nsz")
 
 
 def _per_axis(builder: Any, operation: Callable[..., Any], *operands: Any) -> Any:

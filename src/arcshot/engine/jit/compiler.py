@@ -23,7 +23,9 @@ from arcshot.engine.jit.views import ADDRESS, BYTES, I32, I64, Pointer, call_nam
 from arcshot.engine.layout import SPAN, code
 
 MAX_ARGUMENTS = 24
+LOOP_WIDTH = 16  # lanes
 _INLINED: set[Any] = set()
+_BLOCK_LOOPS: set[Any] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -41,6 +43,48 @@ def lane_kernel(function: Function) -> Function:
     """A kernel that LLVM must inline, because a call would stop a block loop from vectorising."""
     _INLINED.add(function)
     return kernel(function)
+
+
+def block_loop(function: Function) -> Function:
+    """A kernel that is one loop over lanes, none of which touches another's memory.
+
+    It runs `LOOP_WIDTH` lanes at a time. LLVM would choose fewer, and wait on every square root.
+    """
+    _BLOCK_LOOPS.add(function)
+    return lane_kernel(function)
+
+
+class _DistinctNode(llvm.MDValue):
+    def __init__(self, module: Any) -> None:
+        super().__init__(module, [], name=str(len(module.metadata)))
+
+    def descr(self, text: list[str]) -> None:
+        text.append("distinct ")
+        super().descr(text)
+
+
+def _annotate_loop(function: Any) -> None:
+    module = function.module
+    accesses, loop = _DistinctNode(module), _DistinctNode(module)
+    loop.operands = (
+        loop,
+        module.add_metadata(["llvm.loop.vectorize.width", I32(LOOP_WIDTH)]),
+        module.add_metadata(["llvm.loop.interleave.count", I32(1)]),
+        module.add_metadata(["llvm.loop.parallel_accesses", accesses]),
+    )
+    # Numba names each block after its offset in the bytecode, so a jump back closes the loop.
+    offsets = {
+        block: int(block.name[1:].partition(".")[0])
+        for block in function.blocks
+        if block.name.startswith("B")
+    }
+    for block in function.blocks:
+        for step in block.instructions:
+            if isinstance(step, llvm.LoadInstr | llvm.StoreInstr | llvm.CallInstr):
+                step.set_metadata("llvm.access.group", accesses)
+        targets = [offsets[target] for target in block.terminator.operands if target in offsets]
+        if min(targets, default=offsets.get(block, 0)) < offsets.get(block, 0):
+            block.terminator.set_metadata("llvm.loop", loop)
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -109,6 +153,7 @@ class _Program(JITCodeLibrary):
         super().__init__(cpu_target.target_context.codegen(), "arcshot")
         self.enable_object_caching()
         self._descriptors: dict[Any, Any] = {}
+        self._adding: list[Any] = []
 
     def add(self, function: Any, signature: Any, *, is_entry: bool) -> Any:
         flags = compiler.Flags()
@@ -118,15 +163,24 @@ class _Program(JITCodeLibrary):
         flags.no_compile = flags.no_cpython_wrapper = not is_entry
         flags.forceinline = function in _INLINED
         contexts = cpu_target.typing_context, cpu_target.target_context
-        return compiler.compile_extra(
+        self._adding.append(function)
+        compiled = compiler.compile_extra(
             *contexts, function, signature.args, signature.return_type, flags, {}, self, _Pipeline
         )
+        self._adding.pop()
+        return compiled
 
     def descriptor_of(self, function: Any) -> Any:
         if function not in self._descriptors:
             compiled = self.add(function, signature_of(function), is_entry=False)
             self._descriptors[function] = compiled.fndesc
         return self._descriptors[function]
+
+    def add_ir_module(self, module: Any) -> None:
+        for defined in module.functions:
+            if defined.blocks and self._adding[-1] in _BLOCK_LOOPS:
+                _annotate_loop(defined)
+        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout

@@ -18,7 +18,7 @@ from arcshot.engine.jit.views import (
     item_place,
     numba_type,
 )
-from arcshot.engine.layout import U8, Array, Buffer, Item, dtype_of, offset_of
+from arcshot.engine.layout import U8, Array, Buffer, Item, Vec, dtype_of, offset_of
 from arcshot.engine.state import LANES, Block, Shot, State
 
 
@@ -147,26 +147,38 @@ def copy_bytes(target: Array[U8], at: int, source: Array[U8], size: int) -> None
 
 
 @instruction(lambda builder, header: builder.load(builder.bitcast(header, BYTES.as_pointer())))
-def contents(buffer: Buffer[U8]) -> Any: ...
+def contents(buffer: Any) -> Any: ...
 
 
 def _stack(builder: Any) -> Any:
-    room = cgutils.alloca_once(builder, ir.ArrayType(ir.FloatType(), 3 * LANES))
+    room = cgutils.alloca_once(builder, ir.ArrayType(ir.FloatType(), 3 * (LANES + 1)))
     return builder.bitcast(room, BYTES)
 
 
 @instruction(_stack)
-def scratch() -> Array[float]:
-    """Three columns on the stack. The compiler knows that nothing else points into them."""
+def scratch() -> Array[Vec]:
+    """One for each lane, on the stack. The compiler knows that nothing else points into them."""
 
 
-def _prefetch(builder: Any, block: Any, word: Any) -> None:
-    address = builder.gep(block, [builder.shl(word, I64(2))])
-    call_named(builder, "llvm.prefetch.p0", ir.VoidType(), address, I32(0), I32(2), I32(1))
+def _prefetch(builder: Any, shot: Any, word: Any) -> None:
+    address = builder.gep(shot, [builder.mul(word, I64(4 * LANES))])
+    call_named(builder, "llvm.prefetch.p0", ir.VoidType(), address, I32(0), I32(3), I32(1))
 
 
 @instruction(_prefetch)
-def prefetch(block: Block, word: int) -> None: ...
+def prefetch(shot: Shot, word: int) -> None:
+    """Start fetching a word of a shot, and of the 15 lanes that share its cache line."""
+
+
+def _copy_vector(builder: Any, target: Any, lane: Any, source: Any, index: Any) -> None:
+    size = I64(dtype_of(Vec).itemsize)
+    start = builder.gep(source, [builder.mul(index, size)])
+    _copy(builder, target, builder.mul(lane, size), start, I64(16))
+
+
+@instruction(_copy_vector)
+def copy_vector(target: Array[Vec], lane: int, source: Array[Vec], index: int) -> None:
+    """In one instruction, which also overwrites the next item with rubbish."""
 
 
 def _atomic(operation: str, counter: str) -> Callable[..., Any]:

@@ -193,8 +193,8 @@ def _set_member(context: Any, builder: Any, signature: Any, values: Any, name: s
 
 @lower_cast(Pointer, Pointer)
 def _reinterpret(_context: Any, _builder: Any, source: Pointer, target: Pointer, value: Any) -> Any:
-    inherits = isinstance(source.target, type) and issubclass(source.target, target.target)
-    if source.target is not None and not inherits:
+    inherits = target.target in getattr(source.target, "__mro__", ())
+    if None not in (source.target, target.target) and not inherits:
         raise TypeError(f"{source} is not a {target}")
     return value
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from arcshot.engine.events import NOBODY
-from arcshot.engine.jit.arithmetic import bits
+from arcshot.engine.jit.arithmetic import bits, most
 from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.jit.storage import append, resize
 from arcshot.engine.kernels.frames import UPRIGHT, fanned, rotate
@@ -17,12 +17,24 @@ from arcshot.engine.kernels.vectors import (
     along,
     box_around,
     length,
-    magnitude,
 )
 from arcshot.engine.layout import Vec
-from arcshot.engine.state import FAR, MAX_STRAYS, NONE, Actor, Box, Rule, Solid, State
+from arcshot.engine.state import (
+    FAR,
+    MAX_STRAYS,
+    NONE,
+    SHORT_PATH,
+    SKIN,
+    Actor,
+    Box,
+    Hull,
+    Rule,
+    Shot,
+    Solid,
+    State,
+)
 
-NOWHERE = Box(Vec(FAR, FAR, FAR), Vec(FAR, FAR, FAR))
+NOWHERE = Hull(Vec(FAR, FAR, FAR), ZERO)
 STRAY_STRIDE = 0.5  # m: a shorter move is never worth treating apart
 HEADROOM = 0.25  # m
 SLOT_BITS = 32  # a handle is a generation above a slot
@@ -91,6 +103,13 @@ def is_hostile(world: State, slot: int, shooter: int, team: int) -> bool:
 
 
 @kernel
+def may_strike(world: State, shot: Shot, rule: Rule, slot: int) -> bool:
+    team = 0 if rule.body.friendly_fire else shot.team
+    in_layer = world.actors[slot].layers & shot.strikes != 0
+    return in_layer and is_hostile(world, slot, shot.shooter, team)
+
+
+@kernel
 def is_prey(world: State, slot: int, hunter: Hunter) -> bool:
     actor = world.actors[slot]
     wanted = actor.layers & hunter.prey != 0 and not actor.sensor
@@ -144,7 +163,7 @@ def advance_actors(world: State) -> None:
     """Make the moves since the last tick this tick's, and work out what they cost clearances."""
     count = len(world.actors)
     resize(world.hulls, count)
-    resize(world.middles, count + 1)
+    resize(world.middles, count + 2)
     resize(world.strays, 0)
     world.middles[0] = ZERO
     longest, total, top, extent, jumps = 0.0, 0.0, -FAR, world.terrain.extent, False
@@ -155,13 +174,15 @@ def advance_actors(world: State) -> None:
             continue
         if actor.walks:
             walk(world, actor)
-        stride, box = actor.feet - actor.previous, box_of(actor)
-        hull = Box(min(box.low, box.low - stride), max(box.high, box.high - stride))
-        world.hulls[slot], world.middles[slot + 1] = hull, middle_of(actor)
+        stride, middle = actor.feet - actor.previous, middle_of(actor)
+        half = Vec(abs(stride.x), abs(stride.y), abs(stride.z))
+        hull = Hull(along(middle, stride, -0.5), along(actor.size, half, 0.5))
+        world.hulls[slot], world.middles[slot + 1] = hull, middle
         actor.stride, actor.previous = stride, actor.feet
-        distance = length(stride)
-        longest, total, top = max(longest, distance), total + distance, max(top, hull.high.y)
-        extent, jumps = max(extent, magnitude(actor.feet)), jumps | actor.jumped
+        distance, top = length(stride), most(top, hull.middle.y + hull.size.y)
+        longest, total, jumps = most(longest, distance), total + distance, jumps | actor.jumped
+        extent = most(extent, abs(middle.x) + abs(middle.y) + abs(middle.z))
+    world.margin = SKIN + 4.0 * ROUNDING * (extent + longest)
     threshold = max(4.0 * total / float(max(count, 1)), STRAY_STRIDE)
     world.grid.slack += longest
     if jumps or world.disturbed or world.grid.slack >= MAX_SLACK * world.grid.cell:
@@ -169,10 +190,10 @@ def advance_actors(world: State) -> None:
     world.grid.current = True
     if jumps or longest > threshold:
         longest = single_out_strays(world, threshold)
-    world.drift = longest + ROUNDING * extent
-    if top > world.ceiling or world.disturbed:
+    world.drift = longest + ROUNDING * max(extent, SHORT_PATH)
+    if top + SKIN > world.ceiling or world.disturbed:
         rise = 0.0 if world.disturbed else min(top - world.ceiling, longest)
-        world.ceiling = top + HEADROOM + 30.0 * rise
+        world.ceiling = top + HEADROOM + 30.0 * rise + 4.0 * ROUNDING * abs(top)
         world.disturbed = True
 
 

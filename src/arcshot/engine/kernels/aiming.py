@@ -6,6 +6,8 @@ from typing import NamedTuple
 from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.kernels.actors import anchor_of, hunter_of, middle_of, nearest_prey
 from arcshot.engine.kernels.frames import (
+    UPRIGHT,
+    compose,
     facing,
     fanned,
     levelled,
@@ -155,7 +157,10 @@ def orient(world: State, shot: Shot, rule: Rule, index: int) -> None:
     yaw += launch.yaw_jitter * (chance(world, shot.id, Draw.YAW) - 0.5)
     pitch = launch.pitch + float(index) * launch.pitch_step
     pitch += launch.pitch_jitter * (chance(world, shot.id, Draw.PITCH) - 0.5)
-    shot.frame = fanned(aimed(shot.frame, way, rule), yaw, 0.0 if world.flat else pitch)
+    frame = aimed(shot.frame, way, rule)
+    if launch.upright and not world.flat:
+        frame, yaw = compose(fanned(UPRIGHT, yaw, 0.0), frame), 0.0
+    shot.frame = fanned(frame, yaw, 0.0 if world.flat else pitch)
     forward = rotate(shot.frame, FORWARD)
     shot.heading = unit(Vec(forward.x, forward.y, 0.0 if world.flat else forward.z), UP)
     if launch.lob.max_speed > 0.0:

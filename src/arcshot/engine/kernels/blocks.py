@@ -73,7 +73,7 @@ def take_lane(world: State) -> Block:
         block = world.spare_blocks[spares - 1] if spares else allocate_block()
         resize(world.spare_blocks, max(spares - 1, 0))
         block.count, block.dead, block.woken_count, block.reach = 0, 0, 0, 0.0
-        block.flies, block.homes, block.falls = False, False, False
+        block.due, block.flies, block.homes, block.falls = NEVER, False, False, False
         append(world.blocks, block)
     block = world.blocks[len(world.blocks) - 1]
     block.count += 1
@@ -98,7 +98,7 @@ def bury(world: State, block: Block, shot: Shot) -> None:
     shot.flags |= Flag.DEAD
     shot.speed, shot.min_speed, shot.max_speed, shot.gravity = 0.0, 0.0, 0.0, 0.0
     shot.clearance, shot.floor, shot.mark, shot.due = FAR, -FAR, FAR, NEVER
-    shot.target, shot.stop_squared = NONE, FAR * FAR
+    shot.target, shot.stop_squared, shot.keep = NONE, FAR * FAR, 0.0
     block.dead += 1
     world.buried += 1
     world.alive -= 1
@@ -123,7 +123,7 @@ def pour(source: Block, target: Block, first: int) -> None:
             target.words[column + first + index] = source.words[column + source.marks[index]]
     source.dead = 0
     target.count = first + living
-    target.reach = max(target.reach, source.reach)
+    target.reach, target.due = max(target.reach, source.reach), min(target.due, source.due)
     target.flies |= source.flies
     target.homes |= source.homes
     target.falls |= source.falls

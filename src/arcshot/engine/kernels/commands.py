@@ -158,7 +158,7 @@ def change(world: State, block: Block, shot: Shot, changes: Changes, row: int) -
         shot.strikes = pick(changes.strikes, row)
     if len(changes.tags):
         shot.tag = pick(changes.tags, row)
-    plan(world, block, shot, world.tick + 1)
+    plan(world, block, shot)
     if len(changes.damages):
         damage_shot(world, block, shot, pick(changes.damages, row), NONE)
         changes.healths[row] = shot.health
@@ -187,5 +187,5 @@ def replan(world: State) -> None:
     seat = next_seat(world, START)
     while seat.lane != NONE:
         enrol(world, shot_at(world, seat), 1)
-        plan(world, world.blocks[seat.block], shot_at(world, seat), world.tick + 1)
+        plan(world, world.blocks[seat.block], shot_at(world, seat))
         seat = next_seat(world, seat)

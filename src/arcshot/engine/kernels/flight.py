@@ -3,32 +3,33 @@
 Nothing here writes outside its own block. Each loop is free of branches, so that it vectorises.
 """
 
-from arcshot.engine.jit.arithmetic import bits, choose, fma, trailing_zeros
-from arcshot.engine.jit.compiler import kernel, lane_kernel
-from arcshot.engine.jit.storage import eight_marks, scratch, shot_in
-from arcshot.engine.kernels.blocks import is_dead
-from arcshot.engine.kernels.frames import opposes, turned, turned_any_way
-from arcshot.engine.kernels.grid import distance_to_actors
-from arcshot.engine.kernels.terrain import Room, room_in_terrain
-from arcshot.engine.kernels.vectors import (
-    ROUNDING,
-    TINY,
-    Angle,
-    along,
-    dot,
-    largest,
-    length,
-    magnitude,
+from arcshot.engine.jit.arithmetic import choose, fma, least, most, trailing_zeros
+from arcshot.engine.jit.compiler import block_loop, kernel, lane_kernel
+from arcshot.engine.jit.storage import (
+    contents,
+    copy_vector,
+    eight_marks,
+    prefetch,
+    scratch,
+    shot_in,
 )
-from arcshot.engine.layout import Vec
-from arcshot.engine.state import FAR, LANES, NONE, SKIN, Block, Box, Shot, State
+from arcshot.engine.kernels.clearance import TRUSTED, needs_resolving
+from arcshot.engine.kernels.frames import opposes, resolved, squared, turned, turned_any_way
+from arcshot.engine.kernels.grid import beyond
+from arcshot.engine.kernels.vectors import TINY, Angle, along, length
+from arcshot.engine.layout import Array, Vec, offset_of
+from arcshot.engine.state import NEVER, WORDS, Block, Hull, Shot, State
 
-TRUSTED = 0.98  # of a measured gap; the rest covers rounding as it is spent
+LINE = 16  # lanes in a cache line
+STRETCH = 64  # lanes between one round of prefetches and the next
+# The columns that a straight shot needs come first, then those for turning, then the rest.
+COASTING_WORDS = offset_of(Shot, "turn_sin") // 4
+TURNING_WORDS = offset_of(Shot, "look") // 4
 
 
 @lane_kernel
 def may_turn(shot: Shot, wanted: Vec) -> bool:
-    return dot(wanted, wanted) >= shot.stop_squared
+    return squared(resolved(shot.heading, wanted)) >= shot.stop_squared
 
 
 @kernel
@@ -37,103 +38,66 @@ def turn(shot: Shot, wanted: Vec) -> None:
     shot.heading = turned_any_way(shot.frame, shot.heading, wanted, limit)
 
 
-@kernel
-def steer_block(world: State, block: Block) -> None:
-    targets, count, middles = scratch(), block.count, world.middles
-    for lane in range(count):
-        middle = middles[shot_in(block, lane).target + 1]
-        targets[lane], targets[LANES + lane] = middle.x, middle.y
-        targets[2 * LANES + lane] = middle.z
-    undecided = False
-    for lane in range(count):
-        shot = shot_in(block, lane)
-        middle = Vec(targets[lane], targets[LANES + lane], targets[2 * LANES + lane])
-        wanted, heading = middle + shot.aim - shot.position, shot.heading
-        turns, behind = may_turn(shot, wanted) & (shot.due != NONE), opposes(heading, wanted)
-        new = turned(heading, wanted, Angle(shot.turn_sin, shot.turn_cos))
-        shot.heading = choose(turns > behind, new, heading)
-        block.marks[lane] = turns & behind
-        undecided |= turns & behind
-    for lane in range(count if undecided else 0):
-        if block.marks[lane]:
-            shot = shot_in(block, lane)
-            turn(shot, middles[shot.target + 1] + shot.aim - shot.position)
-
-
 @lane_kernel
-def propel(shot: Shot, force: Vec, bends: bool, enabled: bool) -> None:
+def propel(shot: Shot, force: Vec, bends: bool) -> None:
     """Drag and acceleration, then `force`, then the speed limits."""
-    speed = max(fma(shot.speed, shot.keep, shot.acceleration), 0.0)
+    speed = fma(shot.speed, shot.keep, shot.acceleration)
     if bends:
+        speed = most(speed, 0.0)
         velocity = along(force, shot.heading, speed)
         size = length(velocity)
         # Without a force the speed is kept to the bit, as exact ranges need.
-        forced = enabled & ((force.x != 0.0) | (force.y != 0.0) | (force.z != 0.0))
+        forced = (force.x != 0.0) | (force.y != 0.0) | (force.z != 0.0)
         shot.heading = choose(forced & (size > TINY), velocity * (1.0 / size), shot.heading)
         speed = choose(forced, size, speed)
-    limited = choose(speed < shot.min_speed, shot.min_speed, min(speed, shot.max_speed))
-    shot.speed = choose(enabled, limited, shot.speed)
+    shot.speed = choose(speed < shot.min_speed, shot.min_speed, least(speed, shot.max_speed))
 
 
-@lane_kernel
-def coast_block(block: Block, tick: int, drift: float, falls: bool) -> None:
+@block_loop
+def turn_lanes(block: Block, first: int, end: int, targets: Array[Vec]) -> None:
+    """Only marks the shots whose targets are straight behind them."""
+    for lane in range(first, end):
+        shot = shot_in(block, lane)
+        wanted, heading = targets[lane] + shot.aim - shot.position, shot.heading
+        turns, behind = may_turn(shot, wanted), opposes(heading, wanted)
+        shot.heading = turned(heading, wanted, Angle(shot.turn_sin, shot.turn_cos), turns > behind)
+        block.marks[lane] = turns & behind
+
+
+@block_loop
+def coast_lanes(block: Block, first: int, end: int, drift: float, falls: bool) -> None:
     """Propel every shot, move those that nothing can happen to, and mark the others."""
-    for lane in range(block.count):
+    for lane in range(first, end):
         shot = shot_in(block, lane)
         # Adding -0.0 changes no float, so the compiler drops those sums.
-        propel(shot, Vec(-0.0, -shot.gravity, -0.0), falls, shot.due != NONE)
-        end, path = along(shot.position, shot.heading, shot.speed), shot.path + shot.speed
+        propel(shot, Vec(-0.0, -shot.gravity, -0.0), falls)
+        height = along(shot.position, shot.heading, shot.speed).y
         clearance = shot.clearance - shot.speed - drift
-        wakes = (clearance < 0.0) | (end.y < shot.floor) | (path > shot.mark) | (tick >= shot.due)
-        shot.position = choose(wakes, shot.position, end)
-        shot.path, shot.clearance = choose(wakes, shot.path, path), clearance
+        wakes = (clearance < 0.0) | (height < shot.floor)
+        step = choose(wakes, 0.0, shot.speed)
+        shot.position = along(shot.position, shot.heading, step)
+        shot.path, shot.clearance = shot.path + step, clearance
         block.marks[lane] = wakes
 
 
-@kernel
-def warn_block(block: Block, stray: Box) -> None:
-    """Cut clearances to the distance from an actor that moved by more than the drift."""
-    reach = block.reach + SKIN + 4.0 * ROUNDING * magnitude(stray.low)
+@block_loop
+def call_due_lanes(block: Block, tick: int) -> int:
+    """Take away the clearance of shots whose time has come, and return when the next one's does."""
+    soonest = NEVER
     for lane in range(block.count):
         shot = shot_in(block, lane)
-        distance = largest(max(stray.low - shot.position, shot.position - stray.high))
-        shot.clearance = min(shot.clearance, TRUSTED * distance - reach)
+        shot.clearance = choose(tick >= shot.due, -1.0, shot.clearance)
+        soonest = min(soonest, choose(tick >= shot.due, NEVER, shot.due))
+    return soonest
 
 
-@kernel
-def room_at(world: State, shot: Shot, end: Vec, lowest: float) -> Room:
-    rule = world.rules[shot.kind]
-    gap, floor = -largest(max(world.bounds.low - end, end - world.bounds.high)), -FAR
-    if shot.strikes:
-        margin = rule.reach + SKIN + 4.0 * ROUNDING * (magnitude(end) + shot.speed)
-        if lowest > world.ceiling + margin:
-            floor = world.ceiling + margin
-        else:
-            gap = min(gap, distance_to_actors(world, end) - margin)
-    if rule.body.terrain != "pass":
-        room = room_in_terrain(world.terrain, rule, end, shot.speed, lowest)
-        gap, floor = min(gap, room.gap), max(floor, room.floor)
-    if world.ward_count and bits(rule.body.warded_by):
-        gap = -1.0
-    return Room(TRUSTED * gap, floor)
-
-
-@kernel
-def needs_resolving(world: State, shot: Shot) -> bool:
-    """Measure a marked shot's room afresh, and move it if that is all it lacked."""
-    if world.tick >= shot.due or shot.path + shot.speed > shot.mark:
-        return True
-    if is_dead(shot):
-        shot.clearance = FAR
-        return False
-    end = along(shot.position, shot.heading, shot.speed)
-    lowest = min(shot.position.y, end.y)
-    room = room_at(world, shot, end, lowest)
-    if room.gap <= shot.speed or lowest < room.floor or world.cautious:
-        return True
-    shot.position, shot.path = end, shot.path + shot.speed
-    shot.clearance, shot.floor = room.gap, room.floor
-    return False
+@block_loop
+def warn_lanes(block: Block, stray: Hull, reach: float) -> None:
+    """Cut clearances to the distance from an actor that moved by more than the drift."""
+    for lane in range(block.count):
+        shot = shot_in(block, lane)
+        away = beyond(stray, shot.position)
+        shot.clearance = least(shot.clearance, TRUSTED * most(away.x, most(away.y, away.z)) - reach)
 
 
 @kernel
@@ -151,27 +115,61 @@ def list_marks(block: Block) -> int:
     return marked
 
 
+@lane_kernel
+def fetch_ahead(following: Block, first: int, words: int) -> None:
+    """The processor cannot follow this many columns by itself."""
+    for lane in range(first, first + STRETCH, LINE):
+        for word in range(words):
+            prefetch(shot_in(following, lane), word)
+
+
 @kernel
-def fly_block(world: State, block: Block) -> None:
+def steer_block(world: State, block: Block, following: Block) -> None:
+    targets, middles, count = scratch(), contents(world.middles), block.count
+    for lane in range(count):
+        copy_vector(targets, lane, middles, shot_in(block, lane).target + 1)
+    for first in range(0, count, STRETCH):
+        turn_lanes(block, first, min(first + STRETCH, count), targets)
+        for lane in range(first, first + STRETCH, LINE):
+            for word in range(COASTING_WORDS, TURNING_WORDS):
+                prefetch(shot_in(following, lane), word)
+    for index in range(list_marks(block)):
+        shot = shot_in(block, block.woken[index])
+        turn(shot, world.middles[shot.target + 1] + shot.aim - shot.position)
+
+
+@kernel
+def coast_block(world: State, block: Block, following: Block) -> None:
+    count, drift = block.count, world.drift
+    for first in range(0, count, STRETCH):
+        if block.falls:
+            coast_lanes(block, first, min(first + STRETCH, count), drift, True)
+        else:
+            coast_lanes(block, first, min(first + STRETCH, count), drift, False)
+        fetch_ahead(following, first, COASTING_WORDS)
+
+
+@kernel
+def fly_block(world: State, index: int) -> None:
     """Leaves the lanes that need the serial pass in `woken`."""
-    count, woken = block.count, 0
+    block, following = world.blocks[index], world.blocks[min(index + 1, len(world.blocks) - 1)]
     if not block.flies:
-        for lane in range(count):
+        for lane in range(block.count):
             block.woken[lane] = lane
-        block.woken_count = count
+        block.woken_count = block.count
         return
-    for index in range(len(world.strays)):
-        warn_block(block, world.strays[index])
+    if world.tick >= block.due:
+        block.due = call_due_lanes(block, world.tick)
+    for stray in range(len(world.strays)):
+        warn_lanes(block, world.strays[stray], block.reach + world.margin)
     if block.homes:
-        steer_block(world, block)
-    if block.falls:
-        coast_block(block, world.tick, world.drift, True)
-    else:
-        coast_block(block, world.tick, world.drift, False)
-    marked = list_marks(block)
-    for index in range(marked):
-        lane = block.woken[index]
+        steer_block(world, block, following)
+    coast_block(world, block, following)
+    block.woken_count = 0
+    for marked in range(list_marks(block)):
+        lane = block.woken[marked]
         if needs_resolving(world, shot_in(block, lane)):
-            block.woken[woken] = lane
-            woken += 1
-    block.woken_count = woken
+            block.woken[block.woken_count] = lane
+            block.woken_count += 1
+            for word in range(COASTING_WORDS, WORDS):
+                prefetch(shot_in(block, lane), word)

@@ -1,12 +1,14 @@
 """Orientations, and turning a heading by a limited angle."""
 
 from math import radians, sqrt, tan
+from typing import NamedTuple
 
 from arcshot.engine.jit.arithmetic import choose, fma
 from arcshot.engine.jit.compiler import kernel, lane_kernel
 from arcshot.engine.kernels.vectors import (
     FORWARD,
     RIGHT,
+    TINY,
     UP,
     ZERO,
     Angle,
@@ -14,6 +16,7 @@ from arcshot.engine.kernels.vectors import (
     angle,
     cross,
     dot,
+    length,
     level,
     unit,
 )
@@ -48,12 +51,30 @@ def fanned(frame: Frame, yaw: float, pitch: float) -> Frame:
     return compose(frame, Frame(RIGHT * upward.sin, upward.cos))
 
 
+class Resolved(NamedTuple):
+    """A vector's parts along and across a heading."""
+
+    ahead: float
+    aside: Vec
+
+
+@lane_kernel
+def resolved(heading: Vec, wanted: Vec) -> Resolved:
+    # The second factor allows for a heading that is not quite of unit length.
+    ahead = dot(heading, wanted) * (2.0 - dot(heading, heading))
+    return Resolved(ahead, along(wanted, heading, -ahead))
+
+
+@lane_kernel
+def squared(way: Resolved) -> float:
+    return fma(way.ahead, way.ahead, dot(way.aside, way.aside))
+
+
 @lane_kernel
 def opposes(heading: Vec, wanted: Vec) -> bool:
     """Within 0.1° of opposite, where no way round is the shortest."""
-    ahead = dot(heading, wanted)
-    aside = along(wanted, heading, -ahead)
-    return dot(aside, aside) < OPPOSITE * ahead * -abs(ahead)
+    way = resolved(heading, wanted)
+    return dot(way.aside, way.aside) < way.ahead * abs(way.ahead) * -OPPOSITE
 
 
 @kernel
@@ -72,7 +93,12 @@ def facing(heading: Vec, flat: bool) -> Frame:
     """The frame with no roll."""
     if flat:
         return turned_onto(FLAT, heading)
-    return turned_onto(turned_onto(UPRIGHT, unit(level(heading), FORWARD)), heading)
+    # Half of each angle has the tangent sin / (1 + cos), or (1 - cos) / sin.
+    across = length(level(heading))
+    yaw = Frame(UP * heading.x, across + heading.z)
+    if heading.z < 0.0:
+        yaw = Frame(UP * (across - heading.z), heading.x)
+    return compose(yaw if across > TINY else UPRIGHT, Frame(RIGHT * -heading.y, 1.0 + across))
 
 
 @kernel
@@ -86,24 +112,22 @@ def levelled(frame: Frame) -> Frame:
 
 @lane_kernel
 def within(heading: Vec, wanted: Vec, limit: Angle) -> bool:
-    ahead = dot(heading, wanted)
-    aside = along(wanted, heading, -ahead)
+    way = resolved(heading, wanted)
     # Compares cotangents by their signed squares, which needs no root.
-    return ahead * abs(ahead) * (limit.sin * limit.sin) >= dot(aside, aside) * (
-        limit.cos * abs(limit.cos)
-    )
+    ahead, aside = way.ahead * abs(way.ahead), dot(way.aside, way.aside)
+    return ahead * (limit.sin * limit.sin) >= aside * (limit.cos * abs(limit.cos))
 
 
 @lane_kernel
-def turned(heading: Vec, wanted: Vec, limit: Angle) -> Vec:
+def turned(heading: Vec, wanted: Vec, limit: Angle, enabled: bool) -> Vec:
     """`heading` turned toward `wanted`, which must be neither zero nor opposed to it."""
-    aside = along(wanted, heading, -dot(heading, wanted))
-    reaches = within(heading, wanted, limit)
-    shrink = 1.0 / sqrt(choose(reaches, dot(wanted, wanted), dot(aside, aside)))
-    toward = choose(reaches, wanted, aside) * shrink
-    result = choose(reaches, toward, along(heading * limit.cos, toward, limit.sin))
-    # One Newton step back to unit length: errors would otherwise grow through a wide turn.
-    return result * fma(dot(result, result), -0.5, 1.5)
+    way, reaches = resolved(heading, wanted), within(heading, wanted, limit)
+    # A Newton step back to unit length, or rounding would build up through a long turn.
+    mended = limit.cos * fma(dot(heading, heading), -0.5, 1.5)
+    shrink = 1.0 / sqrt(choose(reaches, squared(way), dot(way.aside, way.aside)))
+    ahead = choose(enabled, choose(reaches, way.ahead * shrink, mended), 1.0)
+    aside = choose(enabled, choose(reaches, 1.0, limit.sin) * shrink, 0.0)
+    return along(heading * ahead, way.aside, aside)
 
 
 @kernel
@@ -112,4 +136,4 @@ def turned_any_way(frame: Frame, heading: Vec, wanted: Vec, limit: Angle) -> Vec
     if opposes(heading, wanted) and not within(heading, wanted, limit):
         right = rotate(turned_onto(frame, heading), RIGHT)
         return along(heading * limit.cos, right, limit.sin)
-    return turned(heading, wanted, limit)
+    return turned(heading, wanted, limit, True)

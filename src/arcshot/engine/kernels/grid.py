@@ -3,12 +3,12 @@
 from math import sqrt
 from typing import NamedTuple
 
-from arcshot.engine.jit.arithmetic import round_down
-from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.jit.arithmetic import least, most, round_down
+from arcshot.engine.jit.compiler import kernel, lane_kernel
 from arcshot.engine.jit.storage import append, resize, wipe
-from arcshot.engine.kernels.vectors import ZERO, dot, largest, separation
+from arcshot.engine.kernels.vectors import ZERO, all_axes, dot, largest
 from arcshot.engine.layout import Vec
-from arcshot.engine.state import FAR, Box, Grid, State, Touch
+from arcshot.engine.state import FAR, Box, Grid, Hull, State, Touch
 
 FEW = 8  # actors that share one endless cell
 REACH = 0.5  # an actor is listed in every cell within this many cells of it
@@ -27,7 +27,7 @@ class Cells(NamedTuple):
 @kernel
 def on_grid(world: State, point: Vec) -> Vec:
     """In cells, along the two axes that actors spread over."""
-    return Vec(point.x, point.y if world.flat else point.z, 0.0) * (1.0 / world.grid.cell)
+    return Vec(point.x, point.y if world.flat else point.z, 0.0) * world.grid.per_metre
 
 
 @kernel
@@ -50,7 +50,8 @@ def visit_cells(world: State, filling: bool) -> None:
     for slot in range(len(world.actors)):
         if not world.actors[slot].present:
             continue
-        cells = cells_of(world, world.hulls[slot], REACH)
+        hull = world.hulls[slot]
+        cells = cells_of(world, Box(hull.middle - hull.size, hull.middle + hull.size), REACH)
         for u in range(cells.u, cells.u + cells.across):
             for v in range(cells.v, cells.v + cells.down):
                 cell = cell_at(grid, u, v)
@@ -63,6 +64,7 @@ def visit_cells(world: State, filling: bool) -> None:
 def count_cells(world: State) -> float:
     """Leave each cell's end in `starts`, and return how crowded the cells are."""
     starts = world.grid.starts
+    world.grid.per_metre = 1.0 / world.grid.cell
     wipe(starts)
     visit_cells(world, False)
     total, pairs = 0, 0
@@ -101,20 +103,38 @@ def rebuild_grid(world: State) -> None:
     grid.slack = 0.0
 
 
+@lane_kernel
+def beyond(hull: Hull, point: Vec) -> Vec:
+    """How far outside the hull a point is along each axis; negative if inside."""
+    offset = point - hull.middle
+    return Vec(abs(offset.x), abs(offset.y), abs(offset.z)) - hull.size
+
+
 @kernel
-def distance_to_actors(world: State, point: Vec) -> float:
-    """At most the distance to any actor, at any time in this tick."""
+def overlap(a: Hull, b: Hull) -> bool:
+    apart = beyond(a, b.middle) - b.size
+    return most(apart.x, most(apart.y, apart.z)) <= 0.0
+
+
+class Surroundings(NamedTuple):
+    cell: int
+    unlisted: float  # no actor that the cell does not list is nearer than this
+    nearest: float  # nor is any actor at all, at any time in this tick
+
+
+@kernel
+def surroundings_of(world: State, point: Vec) -> Surroundings:
     grid, place = world.grid, on_grid(world, point)
     u, v = round_down(place.x), round_down(place.y)
-    inside = 0.5 - max(abs(place.x - u - 0.5), abs(place.y - v - 0.5))
-    unlisted = (REACH + inside) * grid.cell - grid.slack
-    nearest = unlisted * unlisted
-    cell = cell_at(grid, int(u), int(v))
-    for entry in range(grid.starts[cell], grid.starts[cell + 1]):
-        hull = world.hulls[grid.entries[entry]]
-        away = max(max(hull.low - point, point - hull.high), ZERO)
-        nearest = min(nearest, dot(away, away))
-    return sqrt(nearest)
+    off_centre = most(abs(place.x - u - 0.5), abs(place.y - v - 0.5))
+    unlisted = (REACH + 0.5 - off_centre) * grid.cell - grid.slack
+    nearest, cell = unlisted * unlisted, cell_at(grid, int(u), int(v))
+    entry, end = grid.starts[cell], grid.starts[cell + 1]
+    while entry < end:
+        away = most(beyond(world.hulls[grid.entries[entry]], point), ZERO)
+        nearest = least(nearest, dot(away, away))
+        entry += 1
+    return Surroundings(cell, unlisted, sqrt(nearest))
 
 
 @kernel
@@ -124,10 +144,11 @@ def gather_actors(world: State, box: Box) -> int:
     The caller pops them, so that a reaction can gather in the middle of another's loop.
     """
     grid, first = world.grid, len(world.nearby)
+    hull = Hull((box.low + box.high) * 0.5, (box.high - box.low) * 0.501 + all_axes(world.margin))
     cells = cells_of(world, box, 0.0) if grid.current else Cells(0, 0, 0, 0)
     if not grid.current or 4 * cells.across * cells.down > len(world.actors):
         for slot in range(len(world.actors)):
-            near = not grid.current or separation(world.hulls[slot], box) <= 0.0
+            near = not grid.current or overlap(world.hulls[slot], hull)
             if near and world.actors[slot].present:
                 append(world.nearby, Touch(0.0, slot))
         return first
@@ -137,7 +158,7 @@ def gather_actors(world: State, box: Box) -> int:
             cell = cell_at(grid, u, v)
             for entry in range(grid.starts[cell], grid.starts[cell + 1]):
                 slot = grid.entries[entry]
-                if separation(world.hulls[slot], box) <= 0.0 and grid.seen[slot] != grid.query:
+                if overlap(world.hulls[slot], hull) and grid.seen[slot] != grid.query:
                     grid.seen[slot] = grid.query
                     append(world.nearby, Touch(0.0, slot))
     return first

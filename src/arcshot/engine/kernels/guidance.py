@@ -9,7 +9,7 @@ from arcshot.engine.kernels.actors import anchor_of, hunter_of, middle_of, neare
 from arcshot.engine.kernels.aiming import aim_offset
 from arcshot.engine.kernels.flight import may_turn, propel, turn
 from arcshot.engine.kernels.frames import VERTICAL, rotate, turned_any_way
-from arcshot.engine.kernels.phases import TIE, plan
+from arcshot.engine.kernels.phases import TIE, load_phase
 from arcshot.engine.kernels.reports import report
 from arcshot.engine.kernels.striking import is_armed
 from arcshot.engine.kernels.vectors import (
@@ -26,7 +26,7 @@ from arcshot.engine.kernels.vectors import (
     unit,
 )
 from arcshot.engine.layout import Vec
-from arcshot.engine.state import FAR, NONE, Block, Flag, Rule, Shot, State
+from arcshot.engine.state import FAR, NONE, Flag, Rule, Shot, State
 
 NEAREST_PULL = 0.1  # m: stands in for a distance of zero
 
@@ -35,16 +35,15 @@ NEAREST_PULL = 0.1  # m: stands in for a distance of zero
 def set_target(world: State, shot: Shot, slot: int) -> None:
     shot.target, shot.aim = slot, aim_offset(world, shot, world.rules[shot.kind])
     shot.flags &= ~Flag.BLIND
-    shot.last_distance = FAR
+    shot.last_distance = min(world.rules[shot.kind].fuse.first_distance, FAR)
 
 
 @kernel
-def acquire(world: State, block: Block, shot: Shot, rule: Rule) -> None:
+def acquire(world: State, shot: Shot, rule: Rule) -> None:
     hunter = hunter_of(rule, shot.shooter, shot.team)
     slot = nearest_prey(world, shot.position, rule.homing.acquire, hunter)
     if slot != NONE:
         set_target(world, shot, slot)
-        plan(world, block, shot, world.tick)
         report(world, shot, What.ACQUIRED, slot)
 
 
@@ -92,12 +91,13 @@ def steer(world: State, shot: Shot, rule: Rule) -> Vec:
 
 @kernel
 def drive(world: State, shot: Shot, rule: Rule) -> None:
+    load_phase(world, shot, world.tick)
     force = steer(world, shot, rule)
     if rule.motion.push != 0.0:
         launched = level(rotate(shot.frame, FORWARD))
         if dot(launched, launched) > VERTICAL:
             force = along(force, unit(launched, ZERO), rule.motion.push)
-    propel(shot, force * (world.dt * world.dt) - UP * shot.gravity, True, True)
+    propel(shot, force * (world.dt * world.dt) - UP * shot.gravity, True)
 
 
 @kernel

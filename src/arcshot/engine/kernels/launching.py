@@ -15,7 +15,7 @@ from arcshot.engine.kernels.aiming import (
 from arcshot.engine.kernels.blocks import enrol, take_lane
 from arcshot.engine.kernels.frames import rotate
 from arcshot.engine.kernels.neighbours import list_shot
-from arcshot.engine.kernels.phases import MAX_SPEED, after, plan
+from arcshot.engine.kernels.phases import MAX_SPEED, after, attend, plan
 from arcshot.engine.kernels.reports import report, report_birth
 from arcshot.engine.kernels.terrain import nearest_solid
 from arcshot.engine.kernels.vectors import FORWARD, Draw, along, chance
@@ -33,7 +33,8 @@ def begin_life(world: State, shot: Shot, born: int) -> None:
     shot.born, shot.expires = born, after(world, born, lifetime)
     shot.next_pulse = after(world, born, rule.pulse.wait) if pulses else NEVER
     shot.left_range, shot.harmless_after, shot.flags = NEVER, NEVER, 0
-    shot.path, shot.health, shot.last_distance = 0.0, rule.body.health, FAR
+    shot.path, shot.health = 0.0, rule.body.health
+    shot.last_distance = min(rule.fuse.first_distance, FAR)
     shot.strikes, shot.aim = bits(rule.body.strikes), aim_offset(world, shot, rule)
     enrol(world, shot, 1)
 
@@ -67,10 +68,10 @@ def give_birth(world: State, order: Order, emitter: Emitter, index: int) -> Shot
         orient(world, shot, rule, index)
     if speed < 0.0:
         shot.heading = -shot.heading
-    plan(world, block, shot, shot.born + 1)
+    plan(world, block, shot)
     list_shot(world, shot)
     if order.same_tick:
-        shot.due = NONE
+        attend(block, shot)
         block.woken[block.woken_count] = block.count - 1
         block.woken_count += 1
     if order.announced or world.traced:

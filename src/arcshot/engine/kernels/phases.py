@@ -4,6 +4,7 @@ from math import inf
 
 from arcshot.engine.jit.arithmetic import given, ticks_in
 from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.kernels.terrain import survey_terrain
 from arcshot.engine.kernels.vectors import TINY, angle
 from arcshot.engine.state import FAR, NEVER, NONE, Block, Flag, Rule, Shot, State
 
@@ -34,6 +35,7 @@ def launches_plainly(rule: Rule) -> bool:
 def prepare(world: State, rule: Rule) -> None:
     """Fill in what follows from a kind and the tick rate."""
     rule.reach = max(rule.radius, given(rule.body.final_radius, 0.0))
+    survey_terrain(world.terrain, rule)
     turn = angle(min(rule.homing.turn_rate * world.dt, 180.0))
     rule.turn_sin, rule.turn_cos = abs(turn.sin), turn.cos
     rule.accelerates_from = ticks_in(rule.motion.acceleration_from, world.hz)
@@ -106,18 +108,31 @@ def plan_homing(shot: Shot, rule: Rule) -> bool:
 
 
 @kernel
-def plan(world: State, block: Block, shot: Shot, tick: int) -> None:
-    """Set a shot's columns for the given tick. Doing so twice changes nothing."""
+def load_phase(world: State, shot: Shot, tick: int) -> bool:
+    """Set a shot's columns for the given tick, and return whether it steers."""
     rule = world.rules[shot.kind]
-    shot.clearance, shot.floor, shot.mark = -1.0, -FAR, FAR
-    shot.due = min(shot.expires, shot.next_pulse)
+    shot.mark, shot.due = FAR, min(shot.expires, shot.next_pulse)
     plan_motion(world, shot, rule, tick)
-    homes = plan_homing(shot, rule)
+    return plan_homing(shot, rule)
+
+
+@kernel
+def attend(block: Block, shot: Shot) -> None:
+    """Make the block loops leave a shot just as it is, for the serial pass to drive."""
+    shot.keep, shot.acceleration, shot.gravity = 1.0, 0.0, 0.0
+    shot.min_speed, shot.max_speed, shot.stop_squared = 0.0, FAR, FAR * FAR
+    shot.due = block.due = NONE
+
+
+@kernel
+def plan(world: State, block: Block, shot: Shot) -> None:
+    """Get a shot ready for the next tick. Doing so twice changes nothing."""
+    rule = world.rules[shot.kind]
+    shot.clearance, shot.floor, block.reach = -1.0, -FAR, max(block.reach, rule.reach)
     seeks = shot.target == NONE and (rule.homing.acquire > 0.0 or rule.homing.needs_target)
-    block.reach = max(block.reach, rule.reach)
     if rule.attended or seeks:
-        shot.due = NONE
-    else:
-        block.flies = True
-        block.homes |= homes
-        block.falls |= shot.gravity != 0.0
+        attend(block, shot)
+        return
+    block.homes |= load_phase(world, shot, world.tick + 1)
+    block.falls |= shot.gravity != 0.0
+    block.flies, block.due = True, min(block.due, shot.due)

@@ -24,7 +24,7 @@ from arcshot.engine.kernels.vectors import (
     separation,
 )
 from arcshot.engine.layout import Vec
-from arcshot.engine.state import NONE, Act, Block, Flag, Moment, Order, Shot, State
+from arcshot.engine.state import ALL_LAYERS, NONE, Act, Block, Flag, Moment, Order, Shot, State
 
 
 class Occasion(NamedTuple):
@@ -112,18 +112,24 @@ def perform_act(world: State, shot: Shot, act: Act, event: Occasion) -> None:
 
 
 @kernel
+def applies(world: State, shot: Shot, act: Act, event: Occasion) -> bool:
+    if event.material != NONE and act.materials and not (act.materials >> event.material) & 1:
+        return False
+    layers = 0 if shot.target == NONE else world.actors[shot.target].layers
+    on_target = act.target_layers == ALL_LAYERS or act.target_layers & layers != 0
+    return on_target and (act.triggers >> event.trigger) & 1 != 0
+
+
+@kernel
 def react(world: State, shot: Shot, event: Occasion) -> None:
     rule = world.rules[shot.kind]
+    explains = world.traced and event.trigger < Cause.REMOVED
     for index in range(rule.first_act, rule.first_act + rule.act_count):
         act = world.acts[index]
-        anywhere = event.material == NONE or act.materials == 0
-        if (act.triggers >> event.trigger) & 1 and (
-            anywhere or (act.materials >> event.material) & 1
-        ):
+        if applies(world, shot, act, event):
             perform_act(world, shot, act, event)
-        elif world.traced and act.do == "spawn" and event.trigger < Cause.REMOVED:
-            if not act.triggers >> Moment.HIT:
-                report(world, shot, What.WITHHELD, NONE).reaction = act.index
+        elif explains and act.do == "spawn" and not act.triggers >> Moment.HIT:
+            report(world, shot, What.WITHHELD, NONE).reaction = act.index
 
 
 @kernel

@@ -4,14 +4,14 @@ from arcshot.engine.events import Cause, What
 from arcshot.engine.jit.arithmetic import ticks_in
 from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.jit.storage import resize
-from arcshot.engine.kernels.actors import middle_of, time_of_touch
+from arcshot.engine.kernels.actors import may_strike, middle_of, time_of_touch
 from arcshot.engine.kernels.areas import set_velocity
 from arcshot.engine.kernels.geometry import MISS
 from arcshot.engine.kernels.grid import gather_actors, sort_nearby
 from arcshot.engine.kernels.phases import is_older, radius_of
 from arcshot.engine.kernels.reacting import Occasion, occasion, react
 from arcshot.engine.kernels.reports import report
-from arcshot.engine.kernels.striking import can_hit, may_strike, strike_in_turn
+from arcshot.engine.kernels.striking import can_hit, strike_in_turn
 from arcshot.engine.kernels.terrain import Leg, Wall, first_wall
 from arcshot.engine.kernels.vectors import ZERO, along, box_around, dot, unit
 from arcshot.engine.kernels.wards import first_shield, meet_shield

@@ -6,7 +6,7 @@ from arcshot.engine.events import What
 from arcshot.engine.jit.arithmetic import bits, ticks_in
 from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.jit.storage import resize
-from arcshot.engine.kernels.actors import handle_of, is_hostile
+from arcshot.engine.kernels.actors import handle_of
 from arcshot.engine.kernels.memory import recalled_until, remember
 from arcshot.engine.kernels.phases import after, is_older
 from arcshot.engine.kernels.reacting import Occasion, react
@@ -24,13 +24,6 @@ def is_armed(world: State, shot: Shot, rule: Rule) -> bool:
 @kernel
 def can_hit(world: State, shot: Shot, rule: Rule) -> bool:
     return shot.strikes != 0 and world.tick <= shot.harmless_after and is_armed(world, shot, rule)
-
-
-@kernel
-def may_strike(world: State, shot: Shot, rule: Rule, slot: int) -> bool:
-    team = 0 if rule.body.friendly_fire else shot.team
-    in_layer = world.actors[slot].layers & shot.strikes != 0
-    return in_layer and is_hostile(world, slot, shot.shooter, team)
 
 
 @kernel

@@ -74,9 +74,16 @@ def blocks(solid: Solid, rule: Rule) -> bool:
 
 
 @kernel
+def is_ground(solid: Solid) -> bool:
+    return solid.a.x <= -0.5 * FAR
+
+
+@kernel
 def meet(solid: Solid, leg: Leg, leaving: float) -> Contact:
     """A shot within the skin is in contact, unless it moves away by `leaving` or more."""
-    slop = ROUNDING * (magnitude(leg.start) + magnitude(leg.move))
+    slop = ROUNDING * (magnitude(leg.start) + magnitude(leg.move) + magnitude(solid.a))
+    if is_ground(solid):
+        slop = ROUNDING * abs(solid.b.y)
     skin = leg.radius + SKIN + 2.0 * slop
     gap = gap_to(solid, leg.start)
     if gap.distance <= skin:
@@ -91,10 +98,16 @@ def meet(solid: Solid, leg: Leg, leaving: float) -> Contact:
 
 
 @kernel
+def margin_of(terrain: Terrain) -> float:
+    """More than the thickest skin."""
+    return 2.0 * SKIN + 8.0 * ROUNDING * terrain.extent
+
+
+@kernel
 def first_wall(world: State, rule: Rule, leg: Leg, ends: bool) -> Wall:
     """`ends` is whether a wall would end the shot, so that resting on one counts."""
     wall = Wall(MISS, ZERO, NONE)
-    box = box_around(leg.start, leg.start + leg.move, leg.radius + 4.0 * SKIN)
+    box = box_around(leg.start, leg.start + leg.move, leg.radius + margin_of(world.terrain))
     index = next_solid(world.terrain, box, NONE)
     while index != NONE:
         solid = world.terrain.solids[index]
@@ -151,18 +164,27 @@ def room_over_heights(terrain: Terrain, point: Vec, lowest: float) -> Room:
 
 
 @kernel
+def survey_terrain(terrain: Terrain, rule: Rule) -> None:
+    """Work out once what a kind has to mind. Level ground costs its shots only a floor."""
+    rule.ground, rule.rough = -FAR, rule.body.terrain != "pass" and len(terrain.tree) > 0
+    for index in range(0 if rule.body.terrain == "pass" else terrain.endless):
+        solid = terrain.solids[index]
+        if is_ground(solid) and blocks(solid, rule):
+            slop = 4.0 * ROUNDING * (abs(solid.b.y) + rule.reach)
+            rule.ground = max(rule.ground, solid.b.y + rule.reach + 2.0 * SKIN + slop)
+        rule.rough |= not is_ground(solid)
+
+
+@kernel
 def room_in_terrain(terrain: Terrain, rule: Rule, point: Vec, step: float, lowest: float) -> Room:
     """For a shot that reaches `point` by a move of length `step`, never below `lowest`."""
-    margin = rule.reach + 4.0 * SKIN + 4.0 * ROUNDING * (magnitude(point) + step)
+    margin = rule.reach + margin_of(terrain) + 4.0 * ROUNDING * step
     gap, floor = FAR, -FAR
     for index in range(terrain.endless):
         solid = terrain.solids[index]
-        if not blocks(solid, rule):
-            continue
-        if solid.shape == "box":
-            floor = max(floor, solid.b.y)
-        else:
-            gap = min(gap, dot(point - solid.a, solid.b))
+        if not is_ground(solid) and blocks(solid, rule):
+            slop = 4.0 * ROUNDING * (magnitude(point) + magnitude(solid.a))
+            gap = min(gap, dot(point - solid.a, solid.b) - slop)
     if len(terrain.tree):
         room = room_over_heights(terrain, point, lowest - margin)
         if room.gap <= margin + 2.0 * step:

@@ -31,6 +31,7 @@ from arcshot.engine.kernels.reacting import (
 )
 from arcshot.engine.kernels.reports import report_sample
 from arcshot.engine.kernels.spheres import travel_as_sphere
+from arcshot.engine.kernels.terrain import survey_terrain
 from arcshot.engine.kernels.vectors import Draw, chance, length, separation
 from arcshot.engine.kernels.wards import raise_shields
 from arcshot.engine.state import FAR, NONE, Block, Box, Moment, Rule, Shot, State
@@ -41,12 +42,12 @@ BLOCKS_PER_CLAIM = 4
 @kernel
 def travel(world: State, shot: Shot, rule: Rule) -> Occasion:
     """Move the shot, and return what ends it, if anything does."""
-    start = shot.position
+    start, indexed = shot.position, len(world.neighbour_heads) > 0
     if rule.body.contact == "sphere":
         event = travel_as_sphere(world, shot, rule)
     else:
         event = travel_as_cube(world, shot, rule)
-    if len(world.neighbour_heads) and cell_of(shot.position) != cell_of(start):
+    if indexed and cell_of(shot.position) != cell_of(start):
         list_shot(world, shot)
     if rule.attended and (event.trigger == NONE or event.trigger == Cause.TERRAIN):
         cause = check_fuse(world, shot, rule)
@@ -64,7 +65,7 @@ def travel(world: State, shot: Shot, rule: Rule) -> Occasion:
 def resolve(world: State, block: Block, shot: Shot) -> None:
     rule, driven = world.rules[shot.kind], shot.due != NONE
     if not driven and shot.target == NONE and rule.homing.acquire > 0.0:
-        acquire(world, block, shot, rule)
+        acquire(world, shot, rule)
     event = occasion(shot, Cause.NO_TARGET, NONE)
     if shot.target != NONE or not rule.homing.needs_target:
         if not driven:
@@ -79,7 +80,7 @@ def resolve(world: State, block: Block, shot: Shot) -> None:
         wait = rule.pulse.jitter * chance(world, scramble(shot.id, world.tick), Draw.PULSE)
         shot.next_pulse = after(world, world.tick, rule.pulse.period + wait)
         react(world, shot, occasion(shot, Moment.PULSE, NONE))
-    plan(world, block, shot, world.tick + 1)
+    plan(world, block, shot)
 
 
 @kernel
@@ -127,7 +128,7 @@ def forget_departed(world: State) -> None:
             shot.shooter = NONE
         if shot.target != NONE and not world.actors[shot.target].present:
             set_target(world, shot, NONE)
-            plan(world, world.blocks[seat.block], shot, world.tick + 1)
+            plan(world, world.blocks[seat.block], shot)
         seat = next_seat(world, seat)
     for index in range(len(world.orders)):
         order = world.orders[index]
@@ -144,12 +145,17 @@ def forget_departed(world: State) -> None:
 
 @kernel
 def begin_tick(world: State) -> None:
+    if world.terrain.changed:
+        for kind in range(len(world.rules)):
+            survey_terrain(world.terrain, world.rules[kind])
+        world.terrain.changed = False
     if world.departures:
         forget_departed(world)
     world.tick += 1
     advance_actors(world)
     if world.disturbed:
         world.drift, world.disturbed = 4.0 * FAR, False
+        world.bounded = world.bounds.low.x > -0.5 * FAR
     resize(world.neighbour_heads, 0)
     raise_shields(world)
 
@@ -163,7 +169,7 @@ def fly_claimed_blocks(world: State) -> None:
             return
         first, count = len(world.blocks) - left, min(left, BLOCKS_PER_CLAIM)
         for index in range(first, first + count):
-            fly_block(world, world.blocks[index])
+            fly_block(world, index)
         finish_blocks(world, count)
 
 
@@ -191,5 +197,5 @@ def finish_tick(world: State) -> None:
 def run_tick(world: State) -> None:
     begin_tick(world)
     for index in range(len(world.blocks)):
-        fly_block(world, world.blocks[index])
+        fly_block(world, index)
     finish_tick(world)
