@@ -1,1 +1,1 @@
-"""Questions about projectiles, answered as plain data."""
+"""Questions about projectiles, answered as plain data. Import each from its own module."""

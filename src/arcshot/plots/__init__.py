@@ -1,0 +1,1 @@
+"""Figures from results. Importing any module here but this one loads Matplotlib."""

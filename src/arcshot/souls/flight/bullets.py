@@ -1,0 +1,183 @@
+"""Some rows of a source with their chains and attacks, read once and translated on demand."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from arcshot.engine.kind_files import dump_kinds
+from arcshot.engine.kinds import Damage, Kind
+from arcshot.errors import InputError
+from arcshot.souls.enums import uses_late_launch_conditions
+from arcshot.souls.flight.assumptions import Reading
+from arcshot.souls.flight.damage import NO_ATTACK, damage_of
+from arcshot.souls.flight.rows import AttackRow, BulletRow, fetch
+from arcshot.souls.flight.translation import PLACES, RETURNS, Dialect, Translation, pulses
+from arcshot.souls.links import DUMMY_ATTACKS, SIDES, Links
+from arcshot.souls.source import Source
+from arcshot.souls.table import Table
+
+# They change flight in the game when they are not 0, and nothing here.
+UNSIMULATED_FIELDS = (
+    "shootYOffsetRange",
+    "generationMaxDistWhenOwner",
+    "isCheckWall_byCenterRay",
+    "isUseBulletWallFilter",
+    "isUseParentAngForlockShootLimitAng",
+    "lockShootCorrectionAng",
+    "isIntervalCreateTargetLockOn",
+    "isNonDependenceMagicForFunnleNum",
+    "followOffset_BaseHeight",
+    "followOffset_Radius",
+)
+
+
+class Setting(NamedTuple):
+    row: int
+    field: str
+    value: float
+
+
+class Bullets:
+    """The rows `ids`, or all, and everything that descends from them.
+
+    `shooter`, "pc" or "npc", picks one attack table for all. Without it each row has its own
+    side's. Later edits of the source are not seen.
+    """
+
+    def __init__(
+        self, source: Source, ids: Iterable[int] | None = None, shooter: str | None = None
+    ) -> None:
+        if shooter not in (None, *SIDES):
+            raise InputError(f"the shooter is pc or npc, not {shooter!r}.")
+        self.source, self._table, self._links = source, source.bullets.copy(), Links(source)
+        self.ids: list[int] = (
+            np.unique(self._table.ids).tolist() if ids is None else self._links.chain(*ids)
+        )
+        places = self._table.index_of(self.ids)
+        rows, spoilt = fetch(self._table, places, BulletRow)
+        self.rows: dict[int, BulletRow] = dict(zip(self.ids, rows, strict=True))
+        # Rows that hold a NaN or an infinity, and the complaint about each.
+        self.faults = {int(self._table.ids[at]): _complaint(self._table, at) for at in spoilt}
+        sides = [SIDES[side] for side in self._links.attack_sides[places]] if not shooter else None
+        self.sides = dict(zip(self.ids, sides or [shooter or ""] * len(rows), strict=True))
+        self.attacks = dict(self._fetch_attacks())
+        self._dialect = _dialect_of(source)
+
+    def _fetch_attacks(self) -> Iterator[tuple[int, AttackRow]]:
+        for side in SIDES:
+            users = [it for it in self.ids if self.sides[it] == side and self._attacks_with(it)]
+            table = self.source.attacks.get(side) if users else None
+            if table is None:
+                continue
+            places = table.index_of([self.rows[user].atkId_Bullet for user in users])
+            distinct = np.unique(places[places >= 0])
+            attacks, spoilt = fetch(table, distinct, AttackRow)
+            found = dict(zip(distinct.tolist(), attacks, strict=True))
+            for user, place in zip(users, places.tolist(), strict=True):
+                if place in spoilt:
+                    self.faults.setdefault(user, _complaint(table, place))
+                elif place >= 0:
+                    yield user, found[place]
+
+    def _attacks_with(self, row_id: int) -> bool:
+        attack = self.rows[row_id].atkId_Bullet
+        return attack >= 0 and attack not in DUMMY_ATTACKS
+
+    def lacks_attack(self, row_id: int) -> bool:
+        """Whether the row names a real attack that the source does not have."""
+        return self._attacks_with(row_id) and row_id not in self.attacks
+
+    @cached_property
+    def unflyable(self) -> dict[int, str]:
+        """The rows whose chain holds a fault, each with a complaint. They get no kind."""
+        return {
+            ancestor: complaint
+            for row_id, complaint in self.faults.items()
+            for ancestor in self._links.ancestors(row_id)
+            if ancestor in self.rows
+        } | self.faults
+
+    def require_flyable(self) -> None:
+        for complaint in self.faults.values():
+            raise InputError(complaint)
+
+    @cached_property
+    def _damages(self) -> dict[int, Damage]:
+        game = self.source.game.key
+        return {
+            row_id: damage_of(row, self.attacks.get(row_id, NO_ATTACK), game)
+            for row_id, row in self.rows.items()
+            if row_id not in self.unflyable
+        }
+
+    def kinds(self, reading: Reading | None = None) -> dict[str, Kind]:
+        """A kind for each row, named by its id."""
+        translation = Translation(self.rows, self._dialect, reading or Reading())
+        return {
+            str(row_id): translation.kind(self.rows[row_id], damage)
+            for row_id, damage in self._damages.items()
+        }
+
+    def missing_children(self, row_id: int) -> list[int]:
+        row = self.rows[row_id]
+        named = [row.HitBulletID, row.intervalCreateBulletId if pulses(row) else -1]
+        return [child for child in named if child >= 0 and child not in self.rows]
+
+    def unsimulated(self, ids: Iterable[int], reading: Reading | None = None) -> list[Setting]:
+        """What these rows set that changes flight in the game, and is not simulated."""
+        ids, table = list(ids), self._table
+        data = table.data[table.index_of(ids)]
+        found = [
+            Setting(row_id, name, table[row_id][name])
+            for name in filter(table.has, UNSIMULATED_FIELDS)
+            for row_id, value in zip(ids, table.field(name).read(data).tolist(), strict=True)
+            if value and np.isfinite(value)
+        ]
+        conditions = self._dialect.conditions(reading or Reading())
+        for row_id in ids:
+            row = self.rows[row_id]
+            understood = {
+                "FollowType": row.FollowType <= RETURNS,
+                "EmittePosType": row.EmittePosType in PLACES,
+                "attachEffectType": row.attachEffectType in self._dialect.wards,
+                "launchConditionType": row.launchConditionType in conditions or row.HitBulletID < 0,
+                "sfxPostureType": row.sfxPostureType <= 2,
+                "createLimitGroupId": row.createLimitGroupId in (0, *self._dialect.group_limits),
+            }
+            found += [
+                Setting(row_id, it, getattr(row, it)) for it in understood if not understood[it]
+            ]
+        return found
+
+
+def _complaint(table: Table, place: int) -> str:
+    try:
+        table.row_at(place).require_finite()
+    except InputError as error:
+        return str(error)
+    raise AssertionError("the row is finite")
+
+
+def _dialect_of(source: Source) -> Dialect:
+    key, limits = source.game.key, source.create_limits
+    groups = {}
+    if limits is not None:
+        sizes = zip(limits.ids.tolist(), limits.column("limitNum_byGroup").tolist(), strict=True)
+        groups = {group: size for group, size in sizes if group}
+    return Dialect(
+        hz=source.game.hz,
+        late_conditions=uses_late_launch_conditions(source.bullets),
+        late_wards=key in ("sekiro", "er", "nr"),
+        reads_pitch_rate=key not in ("er", "nr"),
+        group_limits=groups,
+    )
+
+
+def kinds_toml(source: Source, ids: Iterable[int]) -> str:
+    """Rows and their chains as a file for `load_kinds`, under the default assumptions."""
+    bullets = Bullets(source, ids)
+    bullets.require_flyable()
+    heading = f"# {source.game.title} bullets. The game steps them at {source.game.hz} Hz.\n\n"
+    return heading + dump_kinds(bullets.kinds())

@@ -1,0 +1,47 @@
+"""What a hit carries: the attack's values, their falloff, effects and flags."""
+
+from arcshot.engine.kinds import Damage
+from arcshot.souls.flight.rows import AttackRow, BulletRow
+
+ELEMENTS = ("physical", "magic", "fire", "lightning", "dark")
+SHARE = "_percent"  # ends the name of a channel that is a share of the weapon's attack
+GUN_PARRY = 51  # an effect id in Bloodborne
+NO_ATTACK = AttackRow()
+
+
+def damage_of(row: BulletRow, attack: AttackRow, game: str) -> Damage:
+    """Flat attacks add up to a hit's `damage`; the other channels are extras."""
+    amounts: dict[str, float] = {}
+    extras: dict[str, float] = {}
+    falloff: dict[str, float] = {}
+    for name, flat, share, damp in () if attack is NO_ATTACK else _channels(row, attack):
+        flats = amounts if name in ELEMENTS else extras
+        for channels, channel, value in ((flats, name, flat), (extras, name + SHARE, share)):
+            if value:
+                channels[channel] = float(value)
+                if damp:
+                    falloff[channel] = damp / 100
+    effects = (*_effects(row), *_effects(attack))
+    flags = (
+        *("parry",) * (game == "bb" and GUN_PARRY in effects),
+        *("unblockable",) * bool(attack.disableGuard),
+        *("sticks",) * bool(row.isAttackSFX),
+    )
+    return Damage(amounts=amounts, extras=extras, falloff=falloff, flags=flags, effects=effects)
+
+
+def _channels(row: BulletRow, attack: AttackRow) -> tuple[tuple[str, float, float, int], ...]:
+    return (
+        ("physical", attack.atkPhys, attack.atkPhysCorrection, row.damageDamp),
+        ("magic", attack.atkMag, attack.atkMagCorrection, row.spelDamageDamp),
+        ("fire", attack.atkFire, attack.atkFireCorrection, row.fireDamageDamp),
+        ("lightning", attack.atkThun, attack.atkThunCorrection, row.thunderDamageDamp),
+        ("dark", attack.atkDark, attack.atkDarkCorrection, row.darkDamageDamp),
+        ("stamina", attack.atkStam, attack.atkStamCorrection, row.staminaDamp),
+        ("knockback", attack.knockbackDist, 0, row.knockbackDamp),
+    )
+
+
+def _effects(row: BulletRow | AttackRow) -> list[int]:
+    slots = (row.spEffectId0, row.spEffectId1, row.spEffectId2, row.spEffectId3, row.spEffectId4)
+    return [effect for effect in slots if effect > 0]

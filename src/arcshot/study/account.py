@@ -1,0 +1,183 @@
+"""What one launch did, as plain data. Times are seconds, and places are (x, y, z) in metres.
+
+A kind is its row id or its name, and an actor is its name in `Scene.cast`.
+"""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Struct, field
+from numpy.typing import NDArray
+
+from arcshot.study.scene import Point, Scene
+
+KindName = int | str
+Notes = dict[str, int | float | str]
+
+
+class Projectile(Struct, gc=False):
+    id: int
+    kind: KindName
+    parent: int | None
+    born: float
+    ended: float
+    cause: str  # an `arcshot.Cause` in lower case
+    start: Point
+    end: Point
+    actor: str | None  # whom it ended on
+    material: str | None  # what it landed on
+    path: float
+    launch_speed: float
+    end_speed: float
+    launch_radius: float
+    end_radius: float
+    power: float
+    look: KindName  # the kind that it is drawn as
+    color: int
+    main: bool  # False if it descends from one of the scene's other shots
+    notes: Notes = field(default_factory=dict)
+
+
+class Hit(Struct, gc=False):
+    time: float
+    projectile: int
+    kind: KindName
+    actor: str
+    position: Point
+    by: str  # "touch", "area", "blast" or "teleport"
+    damage: float  # may be infinite
+    channels: dict[str, float]  # those that are not 0 at launch, after falloff
+    source: str
+    flags: tuple[str, ...]
+    effects: tuple[int, ...]
+    guarded: bool
+    notes: Notes = field(default_factory=dict)
+
+
+class Withheld(Struct, gc=False):
+    """A child that was not launched."""
+
+    time: float
+    projectile: int | None  # its parent
+    child: KindName
+    reason: str
+
+
+class Suppressed(Struct, gc=False):
+    """A touch that was no hit, because the victim was remembered."""
+
+    time: float
+    projectile: int
+    kind: KindName
+    actor: str
+    position: Point
+    shared: bool  # the memory is the whole launch's
+
+
+class Incident(Struct, gc=False):
+    """Anything else that happened to a projectile."""
+
+    time: float
+    projectile: int
+    kind: KindName
+    what: str  # an `arcshot.What` in lower case, which also says what `value` and `vector` are
+    actor: str | None
+    position: Point
+    value: float
+    vector: Point
+    name: str  # of an effect, or the source of a blast or teleport
+    flags: tuple[str, ...]
+
+
+class Total(Struct):
+    """All the hits on one actor."""
+
+    actor: str
+    hits: int
+    damage: float
+    channels: dict[str, float]
+
+
+class Assumption(Struct):
+    """Something uncertain that the result depended on. A guess has no rivals."""
+
+    name: str
+    value: str
+    meaning: str
+    rivals: list[str]
+
+
+class Unsimulated(Struct):
+    """A field that changes flight in the game, and nothing here."""
+
+    field: str
+    value: float
+    kinds: list[KindName]
+
+
+@dataclass(frozen=True)
+class Trails:
+    """Every projectile's way from birth to end, in order of projectile and then time."""
+
+    stride: int  # ticks between points; more than 1 only in a large launch
+    starts: NDArray[np.intp]  # the points of projectiles[i] are starts[i]:starts[i + 1]
+    times: NDArray[np.float64]
+    positions: NDArray[np.float32]
+    velocities: NDArray[np.float32]
+    radii: NDArray[np.float32]
+
+    @property
+    def owners(self) -> NDArray[np.intp]:
+        """Each point's index into `projectiles`."""
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+
+class Account(Struct, kw_only=True):
+    title: str
+    kind: KindName  # what was fired
+    scene: Scene  # with its `hz` filled in
+    labels: dict[KindName, str]
+    duration: float
+    stopped: str | None  # "horizon" or "budget", if it was cut off
+    projectiles: list[Projectile]  # in order of birth
+    hits: list[Hit]
+    totals: list[Total]
+    withheld: list[Withheld]
+    suppressed: list[Suppressed]
+    incidents: list[Incident]
+    warnings: list[str]
+    assumptions: list[Assumption] = field(default_factory=list)
+    unsimulated: list[Unsimulated] = field(default_factory=list)
+    trails: Trails
+
+    def to_data(self) -> dict[str, Any]:
+        """Dicts and lists that strict JSON can hold, without the trails."""
+        fields = msgspec.structs.asdict(self)
+        del fields["trails"]
+        data: dict[str, Any] = msgspec.to_builtins(fields, str_keys=True)
+        for entry in (*data["hits"], *data["totals"]):
+            entry["damage"] = strict(entry["damage"])
+            entry["channels"] = {name: strict(it) for name, it in entry["channels"].items()}
+        return data
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_data(), allow_nan=False)
+
+
+def strict(number: float) -> float | str:
+    """
+    >>> strict(2.5), strict(math.inf)
+    (2.5, 'Infinity')
+    """
+    return number if math.isfinite(number) else json.dumps(number)
+
+
+def kind_name(name: str) -> KindName:
+    """A kind that is named by a row id is given as that number."""
+    digits = name.removeprefix("-")
+    whole = digits.isascii() and digits.isdigit() and len(digits) < 12 and str(int(name)) == name
+    return int(name) if whole else name

@@ -1,0 +1,140 @@
+"""One launch of a game's Bullet row: the account, with what it assumed and what it left out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.engine.events import Events
+from arcshot.engine.kinds import Kind
+from arcshot.errors import InputError
+from arcshot.souls import Source
+from arcshot.souls.flight import ASSUMPTIONS, Bullets, Reading
+from arcshot.souls.games import ATTACKS
+from arcshot.souls.links import SIDES, Links
+from arcshot.study.account import Account, Assumption, Unsimulated, Withheld
+from arcshot.study.launch import launch
+from arcshot.study.rig import Rig
+from arcshot.study.scene import Scene
+
+SAME_WITHIN = 0.001  # m, and points of attack: two results closer than this do not differ
+
+
+def fire(
+    source: Source,
+    row_id: int,
+    scene: Scene | None = None,
+    assumptions: Mapping[str, str] | None = None,
+    shooter: str | None = None,
+) -> Account:
+    """Fire a row once. `shooter`, "pc" or "npc", is by default whoever fires it in the game.
+
+    >>> from arcshot.souls.flight import demo
+    >>> [(hit.kind, hit.actor, hit.damage) for hit in fire(demo(), 400).hits]
+    [(400, 'target', 90.0)]
+    """
+    scene, reading = settle(source, scene or Scene(), assumptions)
+    bullets = bullets_for(source, [row_id], scene, shooter or Links(source).side(row_id))
+    bullets.require_flyable()
+    kinds, root = bullets.kinds(reading), str(row_id)
+    labels = {str(it): source.label(it) for it in bullets.ids}
+    account = launch(kinds, root, scene, labels=labels)
+    account.title = f"{source.game.title} bullet {account.title}"
+    flown = list(dict.fromkeys([row_id, *(int(it.kind) for it in account.projectiles)]))
+    account.withheld = sorted(
+        [*account.withheld, *_absent_children(account, bullets)], key=lambda it: it.time
+    )
+    account.warnings += _warnings(account, bullets)
+    account.unsimulated = _unsimulated(bullets, flown, reading)
+    account.assumptions = [*_contested(bullets, kinds, root, scene, reading)]
+    return account
+
+
+def settle(
+    source: Source, scene: Scene, assumptions: Mapping[str, str] | None = None
+) -> tuple[Scene, Reading]:
+    """The scene at the game's tick rate unless it has its own, and how to read rows in it."""
+    scene = msgspec.structs.replace(scene, hz=scene.hz or source.game.hz)
+    scene.check()
+    reading = Reading(assumptions or {}, scene.hz)
+    if scene.search_range is not None:
+        reading = replace(reading, search_range=scene.search_range)
+    if scene.scatter_radius is not None:
+        reading = replace(reading, scatter_radius=scene.scatter_radius)
+    return scene, reading
+
+
+def bullets_for(source: Source, ids: Iterable[int], scene: Scene, shooter: str) -> Bullets:
+    """All the rows needed to fire these in a scene."""
+    others = [shot.kind for shot in scene.shots]
+    for kind in others:
+        if not isinstance(kind, int):
+            raise InputError(f"shots.kind is {kind!r}; with a game's file, use a row id.")
+    return Bullets(source, [*ids, *map(int, others)], shooter)
+
+
+def by_shooter(
+    source: Source, ids: Iterable[int], shooter: str | None = None
+) -> dict[str, list[int]]:
+    """Rows grouped as `fire` would arm them: a whole chain uses the attacks of its root's side."""
+    ids = list(ids)
+    if shooter:
+        return {shooter: ids}
+    sides = Links(source).attack_sides[source.bullets.index_of(ids)].tolist()
+    groups: dict[str, list[int]] = {}
+    for row_id, side in zip(ids, sides, strict=True):
+        groups.setdefault(SIDES[side], []).append(row_id)
+    return groups
+
+
+def _absent_children(account: Account, bullets: Bullets) -> Iterator[Withheld]:
+    for it in account.projectiles:
+        for child in bullets.missing_children(int(it.kind)):
+            yield Withheld(it.ended, it.id, child, "there is no such row")
+
+
+def _warnings(account: Account, bullets: Bullets) -> Iterator[str]:
+    for row_id in dict.fromkeys(int(hit.kind) for hit in account.hits):
+        if bullets.lacks_attack(row_id):
+            side, attack = bullets.sides[row_id], bullets.rows[row_id].atkId_Bullet
+            lack = "has no such row" if side in bullets.source.attacks else "is not in this source"
+            yield f"{row_id} hits with attack {attack}, and {ATTACKS[side]} {lack}."
+    for row_id in dict.fromkeys(int(it.kind) for it in account.projectiles):
+        child = bullets.rows[row_id].HitBulletID
+        if child in bullets.rows and bullets.rows[child].numShoot <= 0:
+            yield f"{child}, the child of {row_id}, has numShoot 0, so it never appears."
+
+
+def _unsimulated(bullets: Bullets, flown: list[int], reading: Reading) -> list[Unsimulated]:
+    found: dict[tuple[str, float], Unsimulated] = {}
+    for row_id, field, value in bullets.unsimulated(flown, reading):
+        found.setdefault((field, value), Unsimulated(field, value, [])).kinds.append(row_id)
+    return list(found.values())
+
+
+def _contested(
+    bullets: Bullets, kinds: dict[str, Kind], root: str, scene: Scene, reading: Reading
+) -> Iterator[Assumption]:
+    """The assumptions whose rival gives another result."""
+    rig = Rig(kinds, scene)
+    ours = _outcome(rig.run([root]).events)
+    for name, answer in reading.answers.items():
+        (rival,) = (other for other in ASSUMPTIONS[name] if other != answer)
+        rivals = bullets.kinds(replace(reading, assumptions={**reading.assumptions, name: rival}))
+        if rivals == kinds:
+            continue
+        rig.world.set_kinds(rivals)
+        theirs = _outcome(rig.run([root]).events)
+        if ours.shape != theirs.shape or not np.allclose(ours, theirs, 0, SAME_WITHIN):
+            yield Assumption(name, answer, ASSUMPTIONS[name][answer], [rival])
+
+
+def _outcome(events: Events) -> NDArray[Any]:
+    """Every ending and hit, as one list of numbers."""
+    endings, hits = events.endings, events.hits
+    columns = [endings[name] for name in ("shot", "tick", "kind", "cause", "position")]
+    columns += [hits[name] for name in ("shot", "tick", "actor_index", "channels")]
+    return np.concatenate([column.ravel() for column in columns], dtype=np.float64)

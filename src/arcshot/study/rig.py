@@ -1,0 +1,198 @@
+"""A scene built as a World. Every study fires through it, so that they all agree."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arcshot.engine.events import NOBODY
+from arcshot.engine.kinds import Body, Kind, Ward
+from arcshot.engine.packing import suggestion
+from arcshot.engine.trials import TrialResults
+from arcshot.engine.world import World
+from arcshot.errors import InputError
+from arcshot.study.scene import Deflector, Member, Scene
+
+DEFAULT_HZ = 60
+MAIN, OTHER, DEFLECTOR = 0, 1, 2  # the `tag` of events: whose launch a shot belongs to
+SHOOTER, TARGET = 0, 1  # their `actor_index`, if the scene has a target
+_TEAMS = {"shooter": 1, "ally": 1, "target": 2, "enemy": 2, "object": 0}
+
+_LAUNCH = np.dtype(
+    [
+        ("kind", "i8"),
+        ("origin", "f8", 3),
+        ("direction", "f8", 3),
+        ("shooter", "i8"),
+        ("target", "i8"),
+        ("team", "i8"),
+        ("tag", "i8"),
+        ("delay", "f8"),
+    ]
+)
+
+
+def direction_of(yaw: float, pitch: float) -> tuple[float, float, float]:
+    across, upward = np.radians(yaw), np.radians(pitch)
+    # Straight up keeps a trace of its heading, which a levelled child takes.
+    level = max(np.cos(upward), 1e-7)
+    return np.sin(across) * level, np.sin(upward), np.cos(across) * level
+
+
+class Rig:
+    """
+    >>> from arcshot import Kind, Motion
+    >>> kinds = {name: Kind(lifetime=1, motion=Motion(speed=speed))
+    ...          for name, speed in {"slow": 5, "fast": 50}.items()}
+    >>> Rig(kinds, Scene()).run(["slow", "fast"]).outcomes["hits"]
+    array([0, 1])
+    """
+
+    def __init__(
+        self, kinds: Mapping[str, Kind], scene: Scene, *, trace: bool = False, sample_every: int = 0
+    ) -> None:
+        scene.check()
+        self.scene, self.cast = scene, scene.cast
+        self._deflectors = {
+            f"(deflector {number})": deflector
+            for number, deflector in enumerate(scene.deflectors, 1)
+        }
+        wards = {name: _ward(it, scene.seconds) for name, it in self._deflectors.items()}
+        self.world = World(
+            {**kinds, **wards},
+            scene.hz or DEFAULT_HZ,
+            threads=1,
+            trace=trace,
+            sample_every=sample_every,
+        )
+        self._indexes = {name: index for index, name in enumerate(self.world.kind_names)}
+        self._build_terrain()
+        self.handles = [self._add(member) for member in self.cast]
+
+    def _build_terrain(self) -> None:
+        if self.scene.ground != "none":
+            self.world.add_ground(0.0, self.scene.ground)
+        for box in self.scene.solid_boxes:
+            self.world.add_boxes(box.low, box.high, box.material)
+        for slope in self.scene.slopes:
+            self.world.add_slope(slope.point, slope.normal, slope.material)
+
+    def _add(self, member: Member) -> int:
+        figure, usual = member.figure, "object" if member.role == "object" else "default"
+        handles = self.world.add_actors(
+            figure.position,
+            figure.radius,
+            figure.height,
+            size=figure.size,
+            team=_TEAMS[member.role],
+            layers=usual if figure.layers is None else figure.layers,
+            guarding=figure.guarding,
+            velocity=figure.velocity,
+            veer=figure.veer,
+        )
+        if it := figure.swat:
+            self.world.arm_actors(
+                handles,
+                reach=it.reach,
+                damage=it.damage,
+                interval=it.interval,
+                accuracy=it.accuracy,
+            )
+        return int(handles[0])
+
+    def _index(self, kind: str) -> int:
+        if kind not in self._indexes:
+            raise InputError(f"there is no kind {kind!r}; {suggestion(kind, self._indexes)}")
+        return self._indexes[kind]
+
+    def _launches(self) -> NDArray[Any]:
+        """Those of one trial: one from each muzzle, whose kind is left open, then the scene's."""
+        scene, shooter = self.scene, self.handles[SHOOTER]
+        target = self.handles[TARGET] if scene.target else NOBODY
+        aim, locked = direction_of(scene.yaw, scene.pitch), target if scene.lock_on else NOBODY
+        sides = {
+            "shooter": (shooter, locked, _TEAMS["shooter"]),
+            "target": (target, shooter, _TEAMS["target"]),
+        }
+        launches: list[tuple[Any, ...]] = [
+            (0, np.add(scene.shooter.position, muzzle), aim, *sides["shooter"], MAIN, 0)
+            for muzzle in (scene.muzzle, *scene.more_muzzles)
+        ]
+        for shot in scene.shots:
+            start = self._index(str(shot.kind)), shot.position, direction_of(shot.yaw, shot.pitch)
+            launches.append((*start, *sides[shot.by], OTHER, shot.delay))
+        for name, deflector in self._deflectors.items():
+            side = sides["shooter" if deflector.type == "detonate" else "target"]
+            launches.append((self._index(name), deflector.position, aim, *side, DEFLECTOR, 0))
+        return np.array(launches, _LAUNCH)
+
+    def run(
+        self,
+        roots: Sequence[str],
+        seeds: ArrayLike | None = None,
+        *,
+        power: ArrayLike = 1.0,
+        speed: float | None = None,
+        target_positions: ArrayLike | None = None,
+        progress: Callable[[int], object] | None = None,
+    ) -> TrialResults:
+        """One independent trial for each of `roots`, the names of the kinds to fire.
+
+        `seeds`, `power` and `target_positions` may be given for each trial, and replace the
+        scene's. Events of the launch itself, and not of the scene's other shots, have `tag` MAIN.
+        """
+        scene, kinds, count = self.scene, self.world.kinds, len(roots)
+        each = self._launches()
+        launches, main = np.tile(each, (count, 1)), each["tag"] == MAIN
+        launches["kind"][:, main] = np.array([self._index(root) for root in roots])[:, None]
+        used = np.ones(launches.shape, bool)
+        every_muzzle = np.array([kinds[root].launch.every_muzzle for root in roots], bool)
+        used[:, 1 : main.sum()] = every_muzzle[:, None]
+        trial, launches = np.nonzero(used)[0], launches[used]
+        main = launches["tag"] == MAIN
+        speeds = None
+        if speed is not None:
+            own = np.array([abs(kind.motion.speed) for kind in kinds.values()])
+            speeds = np.where(main, speed, own[launches["kind"]])
+        return self.world.trials(
+            launches["kind"],
+            launches["origin"],
+            launches["direction"],
+            seeds=np.broadcast_to(scene.seed if seeds is None else seeds, count),
+            trial=trial,
+            seconds=scene.seconds,
+            budget=scene.budget + len(scene.deflectors),
+            feet=self._feet(target_positions, count),
+            progress=progress,
+            shooter=launches["shooter"],
+            target=launches["target"],
+            team=launches["team"],
+            tag=launches["tag"],
+            delay=launches["delay"],
+            hold=np.where(main, scene.hold, 0.0),
+            power=np.where(main, np.broadcast_to(power, count)[trial], 1.0),
+            speed=speeds,
+            together=True,
+        )
+
+    def _feet(self, target_positions: ArrayLike | None, count: int) -> NDArray[Any] | None:
+        if target_positions is None:
+            return None
+        if not self.scene.target:
+            raise InputError("the scene has no target to place.")
+        feet = np.tile(np.array([it.figure.position for it in self.cast], float), (count, 1, 1))
+        feet[:, TARGET] = target_positions
+        return feet
+
+
+def _ward(deflector: Deflector, seconds: float) -> Kind:
+    does = deflector.type
+    return Kind(
+        lifetime=seconds,
+        radius=deflector.radius,
+        body=Body(strikes=False, terrain="pass"),
+        ward=Ward(
+            does="deflect" if does == "force" or does == "dark_force" else does, layers=(does,)
+        ),
+    )

@@ -1,0 +1,251 @@
+"""Where a launch happens: who stands where, on what, and for how long it is watched."""
+
+import re
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from typing import Annotated, Any, Literal, NamedTuple, get_args
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arcshot.engine.declaration import Part, about, amount, fields_of
+from arcshot.engine.kind_files import read_toml
+from arcshot.engine.packing import suggestion
+from arcshot.engine.reactions import Material
+from arcshot.errors import InputError
+
+Point = tuple[float, float, float]
+Role = Literal["shooter", "target", "enemy", "ally", "object"]
+
+ORIGIN: Point = (0.0, 0.0, 0.0)
+FARTHEST = 1e6  # m, and m/s
+LONGEST_LIST = 10_000
+WALL_THICKNESS, WALL_HEIGHT, WALL_WIDTH = 0.5, 20.0, 100.0  # m
+
+
+def _point(text: str, unit: str = "m", low: float = -FARTHEST) -> msgspec.Meta:
+    return about(text, unit, low, FARTHEST)
+
+
+class Swat(Part, frozen=True):
+    """An actor's attacks on the nearest hostile shot that has health."""
+
+    reach: Annotated[float, amount("From the actor's middle.", "m")] = 3.0
+    damage: Annotated[float, amount("Of each attack.")] = 5.0
+    interval: Annotated[float, amount("Between attacks.", "s")] = 0.5
+    accuracy: Annotated[float, about("Chance that an attack lands.", "", 0, 1)] = 1.0
+
+
+class Figure(Part, frozen=True):
+    """An upright capsule, or a box."""
+
+    position: Annotated[Point, _point("Of its feet.")] = (0.0, 0.0, 10.0)
+    radius: Annotated[float, _point("Of the capsule.", low=0)] = 0.4
+    height: Annotated[float, _point("Of the capsule.", low=0)] = 1.8
+    size: Annotated[Point | None, _point("Makes it a box this large.", low=0)] = None
+    velocity: Annotated[Point, _point("It walks at this from the launch on.", "m/s")] = ORIGIN
+    veer: Annotated[float, about("Turn of its walk, to the right.", "°/s")] = 0.0
+    guarding: Annotated[bool, about("Hits on it are marked as guarded.")] = False
+    layers: Annotated[tuple[str, ...] | None, about("Replace the layer of its role.")] = None
+    swat: Annotated[Swat | None, about("It attacks shots.")] = None
+    name: Annotated[str, about("Replaces its role in results.")] = ""
+
+    @property
+    def extent(self) -> Point:
+        """The size of the box around it."""
+        return self.size or (2 * self.radius, max(self.height, 2 * self.radius), 2 * self.radius)
+
+    def feet_at(self, seconds: ArrayLike) -> NDArray[np.float64]:
+        """Where its walk takes it, shaped (times, 3). Teleports are not included."""
+        times, rate = np.atleast_1d(np.asarray(seconds, float)), np.radians(self.veer)
+        ahead = times * np.sinc(rate * times / np.pi)
+        aside = (1 - np.cos(rate * times)) / (rate or 1.0)
+        x, y, z = self.velocity
+        walked = np.stack([x * ahead + z * aside, y * times, z * ahead - x * aside], axis=1)
+        return np.asarray(self.position) + walked
+
+
+class Shooter(Figure, frozen=True):
+    position: Annotated[Point, _point("Of its feet.")] = ORIGIN
+
+
+class Deflector(Part, frozen=True):
+    """A sphere that acts on the shots that its type applies to, for the whole launch."""
+
+    position: Annotated[Point, _point("Of its centre.")] = (0.0, 1.0, 8.0)
+    radius: Annotated[float, _point("Of the sphere.", low=0)] = 1.5
+    type: Annotated[
+        Literal["force", "dark_force", "reflect", "erase", "absorb", "detonate"],
+        about("Also the layer that a shot's `body.warded_by` must name."),
+    ] = "force"
+
+
+class OtherShot(Part, frozen=True):
+    """Another launch in the same scene, such as one for a deflecting bullet to meet."""
+
+    kind: Annotated[int | str, about("A row id, or a kind's name.", "", 0, 2**31)] = ""
+    by: Annotated[
+        Literal["target", "shooter"], about("Who fires it. Each is locked on to the other.")
+    ] = "target"
+    position: Annotated[Point, _point("Where it starts.")] = (0.0, 1.5, 10.0)
+    yaw: Annotated[float, about("Its aim, right of +z.", "°")] = 180.0
+    pitch: Annotated[float, about("Its aim, above level.", "°", -90, 90)] = 0.0
+    delay: Annotated[float, amount("After the main launch.", "s")] = 0.0
+
+
+class Box(Part, frozen=True):
+    """Solid terrain along the axes. One whose top is level with the ground is a pool."""
+
+    low: Annotated[Point, _point("One corner.")] = ORIGIN
+    high: Annotated[Point, _point("The opposite corner.")] = ORIGIN
+    material: Annotated[Material, about("What it is made of.")] = "stone"
+
+
+class Slope(Part, frozen=True):
+    """Solid terrain behind an endless plane."""
+
+    point: Annotated[Point, _point("Any point on it.")] = ORIGIN
+    normal: Annotated[Point, _point("The way that it faces.", "")] = (0.0, 1.0, 0.0)
+    material: Annotated[Material, about("What it is made of.")] = "dirt"
+
+
+class Member(NamedTuple):
+    name: str
+    role: Role
+    figure: Figure
+
+
+class Scene(Part, frozen=True):
+    """x is right, y is up and z is forward. The ground is at y = 0.
+
+    >>> Scene().changed({"target": {"position": [0, 0, 4]}, "ground": "oil"}).target.position
+    (0.0, 0.0, 4.0)
+    """
+
+    muzzle: Annotated[Point, _point("From the shooter's feet.")] = (0.0, 1.5, 0.0)
+    more_muzzles: Annotated[
+        tuple[Point, ...], _point("For projectiles that leave every muzzle.")
+    ] = ()
+    yaw: Annotated[float, about("The aim, right of +z.", "°")] = 0.0
+    pitch: Annotated[float, about("The aim, above level.", "°", -90, 90)] = 0.0
+    shooter: Annotated[Shooter, about("Who fires.")] = Shooter()
+    target: Annotated[Figure | None, about("The enemy to fire at.")] = Figure()
+    lock_on: Annotated[bool, about("Shots know the target from the start.")] = True
+    ground: Annotated[Material | Literal["none"], about("What the ground is made of.")] = "dirt"
+    wall: Annotated[float | None, _point("The z of a wall across the range.")] = None
+    hold: Annotated[float, amount("How long the attack is held, for repeating volleys.", "s")] = 0.0
+    hz: Annotated[float | None, about("Tick rate, if not the game's.", "Hz", 1, 1000)] = None
+    seed: Annotated[int, about("Picks the random outcomes.", "", 0, 2**63 - 1)] = 0
+    seconds: Annotated[float, about("The launch is cut off after this.", "s", 0, 3600)] = 60.0
+    budget: Annotated[int, about("Or before this many shots are passed.", "", 1, 1e6)] = 20_000
+    search_range: Annotated[
+        float | None, _point("How near a bullet that looks for enemies finds one.", low=0)
+    ] = None
+    scatter_radius: Annotated[
+        float | None, _point("Of random starting places, where a row states none.", low=0)
+    ] = None
+    enemies: Annotated[tuple[Figure, ...], about("Besides the target.")] = ()
+    allies: Annotated[tuple[Figure, ...], about("On the shooter's side.")] = ()
+    objects: Annotated[tuple[Figure, ...], about("Things that are hit but never sought.")] = ()
+    deflectors: Annotated[tuple[Deflector, ...], about("Spheres that act on shots.")] = ()
+    shots: Annotated[tuple[OtherShot, ...], about("Other launches.")] = ()
+    boxes: Annotated[tuple[Box, ...], about("Terrain.")] = ()
+    slopes: Annotated[tuple[Slope, ...], about("Terrain.")] = ()
+
+    @property
+    def cast(self) -> list[Member]:
+        """Every actor, in order of `actor_index`: the shooter, any target, then the rest."""
+        members = [Member(self.shooter.name or "shooter", "shooter", self.shooter)]
+        if self.target:
+            members.append(Member(self.target.name or "target", "target", self.target))
+        groups: dict[Role, tuple[Figure, ...]]
+        groups = {"enemy": self.enemies, "ally": self.allies, "object": self.objects}
+        return members + [
+            Member(figure.name or f"{role} {number}", role, figure)
+            for role, figures in groups.items()
+            for number, figure in enumerate(figures, 1)
+        ]
+
+    @property
+    def solid_boxes(self) -> tuple[Box, ...]:
+        """The boxes, and the wall as one more."""
+        if self.wall is None:
+            return self.boxes
+        back = self.wall + WALL_THICKNESS * (1 if self.wall >= self.shooter.position[2] else -1)
+        low, high = (-WALL_WIDTH / 2, 0.0, self.wall), (WALL_WIDTH / 2, WALL_HEIGHT, back)
+        return (*self.boxes, Box(low=low, high=high))
+
+    def changed(self, changes: Mapping[str, Any]) -> "Scene":
+        """A checked copy with changes given as plain data. Tables merge; lists are replaced."""
+        _check_names(changes, Scene, "")
+        values = msgspec.to_builtins(self)
+        for name, value in changes.items():
+            merges = isinstance(value, Mapping) and isinstance(values[name], dict)
+            values[name] = {**values[name], **value} if merges else value
+        if values["target"] is False:  # TOML has no null
+            values["target"] = None
+        try:
+            scene = msgspec.convert(values, Scene)
+        except msgspec.ValidationError as error:
+            problem, _, where = str(error).replace("`", "").partition(" - at $.")
+            problem = re.sub(r"\bobject\b", "table", problem.replace(" | null", "")).lower()
+            raise InputError(f"{where} is wrong: {problem}.") from None
+        scene.check()
+        return scene
+
+    def check(self) -> None:
+        """Raises InputError for the first value that its declaration does not allow."""
+        _check_values(self, "")
+        names = [member.name for member in self.cast]
+        if len(set(names)) < len(names):
+            twice = next(name for name in names if names.count(name) > 1)
+            raise InputError(f"two actors are called {twice!r}; give each its own name.")
+
+
+def load_scene(path: str | PathLike[str], base: Scene | None = None) -> Scene:
+    """Read a TOML file of a scene's fields. Those left out are as in `base`."""
+    changes = read_toml(path)
+    try:
+        return (base or Scene()).changed(changes)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _check_names(table: Mapping[str, Any], part: type[Part], prefix: str) -> None:
+    fields = fields_of(part)
+    for name, value in table.items():
+        if name not in fields:
+            raise InputError(f"a scene has no {prefix + name!r}; {suggestion(name, fields)}")
+        field = fields[name]
+        choices = [word for word in field.choices if isinstance(word, str)]
+        if choices and value not in choices:
+            raise InputError(f"{prefix}{name} cannot be {value!r}; {suggestion(value, choices)}")
+        options = (field.type, *get_args(field.type))
+        inner = next((it for it in options if isinstance(it, type) and issubclass(it, Part)), None)
+        if inner and not field.part and isinstance(value, Mapping):
+            raise InputError(f"{name} is a list; start each of its entries with [[{name}]].")
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if inner and isinstance(item, Mapping):
+                _check_names(item, inner, f"{prefix}{name}.")
+
+
+def _leaves(value: object) -> Iterator[object]:
+    if isinstance(value, tuple | list):
+        for item in value:
+            yield from _leaves(item)
+    else:
+        yield value
+
+
+def _check_values(part: Part, prefix: str) -> None:
+    for name, field in fields_of(type(part)).items():
+        value = getattr(part, name)
+        if isinstance(value, tuple) and len(value) > LONGEST_LIST:
+            raise InputError(f"{prefix}{name} has over {LONGEST_LIST:,} entries, the limit.")
+        for leaf in _leaves(value):
+            if isinstance(leaf, Part):
+                _check_values(leaf, f"{prefix}{name}.")
+            elif isinstance(leaf, int | float) and not field.low <= leaf <= field.high:
+                wanted = f"from {int(field.low):,} to {int(field.high):,} {field.unit}".rstrip()
+                raise InputError(f"{prefix}{name} has {leaf}; use a number {wanted}.")
