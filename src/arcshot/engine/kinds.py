@@ -55,10 +55,11 @@ class Launch(Part, frozen=True):
         float, amount("Radius of the `around` places; how far above and `behind_target`.", "m")
     ] = 0.0
     pose: Annotated[
-        Literal["emitter", "level", "impact", "shooter"],
+        Literal["emitter", "level", "upright", "impact", "shooter"],
         about(
-            "The frame to start from: the emitter's, the same levelled, facing out of the surface "
-            "that the parent struck, or the way the shooter last fired."
+            "The frame to start from: the emitter's, the same levelled (`upright` levels only a "
+            "child's), facing out of the surface that the parent struck, or the way the shooter "
+            "last fired."
         ),
     ] = "emitter"
     every_muzzle: Annotated[bool, about("A scene fires it from all the shooter's muzzles.")] = False

@@ -357,5 +357,6 @@ class State:
     trial: int
     trial_started: bool
     trial_launch: int
+    trial_events: int  # that earlier trials logged
     unclaimed: int  # blocks that no thread has taken
     unfinished: int

@@ -110,13 +110,14 @@ define(address_of, lambda pointer: numba_type(Any)(pointer), lambda _c, _b, _s, 
 def allocate_block() -> Block: ...
 
 
-define(
-    allocate_block,
-    lambda: numba_type(Block)(),
-    lambda context, builder, *_: _reallocate(
-        context, builder, BYTES(None), I64(dtype_of(Block).itemsize)
-    ),
-)
+def _allocate_block(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
+    size = I64(dtype_of(Block).itemsize)
+    address = _reallocate(context, builder, BYTES(None), size)
+    cgutils.memset(builder, address, size, 0)
+    return address
+
+
+define(allocate_block, lambda: numba_type(Block)(), _allocate_block)
 
 
 @instruction(lambda builder, block: call_named(builder, "PyMem_RawFree", ir.VoidType(), block))

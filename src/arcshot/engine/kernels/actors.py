@@ -36,7 +36,7 @@ from arcshot.engine.state import (
 
 NOWHERE = Hull(Vec(FAR, FAR, FAR), ZERO)
 STRAY_STRIDE = 0.5  # m: a shorter move is never worth treating apart
-HEADROOM = 0.25  # m
+HEADROOM = 0.05  # m
 SLOT_BITS = 32  # a handle is a generation above a slot
 
 
@@ -162,10 +162,10 @@ def single_out_strays(world: State, threshold: float) -> float:
 def advance_actors(world: State) -> None:
     """Make the moves since the last tick this tick's, and work out what they cost clearances."""
     count = len(world.actors)
-    resize(world.hulls, count)
+    resize(world.hulls, count + 1)
     resize(world.middles, count + 2)
     resize(world.strays, 0)
-    world.middles[0] = ZERO
+    world.middles[0], world.hulls[count] = ZERO, NOWHERE
     longest, total, top, extent, jumps = 0.0, 0.0, -FAR, world.terrain.extent, False
     for slot in range(count):
         actor = world.actors[slot]

@@ -21,10 +21,8 @@ from arcshot.engine.layout import Array, Vec, offset_of
 from arcshot.engine.state import NEVER, WORDS, Block, Hull, Shot, State
 
 LINE = 16  # lanes in a cache line
-STRETCH = 64  # lanes between one round of prefetches and the next
-# The columns that a straight shot needs come first, then those for turning, then the rest.
-COASTING_WORDS = offset_of(Shot, "turn_sin") // 4
-TURNING_WORDS = offset_of(Shot, "look") // 4
+# Where each group of a shot's columns starts, after those for coasting:
+CHECKING, TURNING, COLD = (offset_of(Shot, name) // 4 for name in ("kind", "turn_sin", "look"))
 
 
 @lane_kernel
@@ -116,43 +114,56 @@ def list_marks(block: Block) -> int:
 
 
 @lane_kernel
-def fetch_ahead(following: Block, first: int, words: int) -> None:
+def fetch(following: Block, lane: int, first_word: int, end_word: int) -> None:
     """The processor cannot follow this many columns by itself."""
-    for lane in range(first, first + STRETCH, LINE):
-        for word in range(words):
-            prefetch(shot_in(following, lane), word)
+    for word in range(first_word, end_word):
+        prefetch(shot_in(following, lane), word)
+
+
+@kernel
+def whole_lines(block: Block) -> int:
+    """Lanes past the count hold zeros or old shots. Running them beats a scalar tail."""
+    return 0 if block.count < LINE // 4 else (block.count + LINE - 1) & -LINE
 
 
 @kernel
 def steer_block(world: State, block: Block, following: Block) -> None:
-    targets, middles, count = scratch(), contents(world.middles), block.count
-    for lane in range(count):
+    targets, middles, count = scratch(), contents(world.middles), whole_lines(block)
+    for lane in range(block.count):
         copy_vector(targets, lane, middles, shot_in(block, lane).target + 1)
-    for first in range(0, count, STRETCH):
-        turn_lanes(block, first, min(first + STRETCH, count), targets)
-        for lane in range(first, first + STRETCH, LINE):
-            for word in range(COASTING_WORDS, TURNING_WORDS):
-                prefetch(shot_in(following, lane), word)
+    for lane in range(block.count, count):
+        copy_vector(targets, lane, middles, 0)
+    for first in range(0, count, LINE):
+        fetch(following, first, TURNING, COLD)
+        turn_lanes(block, first, first + LINE, targets)
+    for lane in range(count, block.count):
+        turn_lanes(block, lane, lane + 1, targets)
     for index in range(list_marks(block)):
         shot = shot_in(block, block.woken[index])
         turn(shot, world.middles[shot.target + 1] + shot.aim - shot.position)
 
 
+@lane_kernel
+def coast_block(block: Block, following: Block, drift: float, falls: bool) -> None:
+    count = whole_lines(block)
+    for first in range(0, count, LINE):
+        fetch(following, first, 0, CHECKING)
+        coast_lanes(block, first, first + LINE, drift, falls)
+    for lane in range(count, block.count):
+        coast_lanes(block, lane, lane + 1, drift, falls)
+
+
 @kernel
-def coast_block(world: State, block: Block, following: Block) -> None:
-    count, drift = block.count, world.drift
-    for first in range(0, count, STRETCH):
-        if block.falls:
-            coast_lanes(block, first, min(first + STRETCH, count), drift, True)
-        else:
-            coast_lanes(block, first, min(first + STRETCH, count), drift, False)
-        fetch_ahead(following, first, COASTING_WORDS)
+def block_in_turn(world: State, turn: int) -> Block:
+    """Every other tick goes backward, so that it starts with what is still in the cache."""
+    last = len(world.blocks) - 1
+    return world.blocks[max(last - turn, 0) if world.tick & 1 else min(turn, last)]
 
 
 @kernel
 def fly_block(world: State, index: int) -> None:
     """Leaves the lanes that need the serial pass in `woken`."""
-    block, following = world.blocks[index], world.blocks[min(index + 1, len(world.blocks) - 1)]
+    block, following = block_in_turn(world, index), block_in_turn(world, index + 1)
     if not block.flies:
         for lane in range(block.count):
             block.woken[lane] = lane
@@ -164,12 +175,16 @@ def fly_block(world: State, index: int) -> None:
         warn_lanes(block, world.strays[stray], block.reach + world.margin)
     if block.homes:
         steer_block(world, block, following)
-    coast_block(world, block, following)
-    block.woken_count = 0
-    for marked in range(list_marks(block)):
+    if block.falls:
+        coast_block(block, following, world.drift, True)
+    else:
+        coast_block(block, following, world.drift, False)
+    block.woken_count, count = 0, list_marks(block)
+    for marked in range(count):
+        fetch(block, block.woken[marked], CHECKING, TURNING)
+    for marked in range(count):
         lane = block.woken[marked]
         if needs_resolving(world, shot_in(block, lane)):
             block.woken[block.woken_count] = lane
             block.woken_count += 1
-            for word in range(COASTING_WORDS, WORDS):
-                prefetch(shot_in(block, lane), word)
+            fetch(block, lane, TURNING, WORDS)

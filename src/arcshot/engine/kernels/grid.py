@@ -12,9 +12,10 @@ from arcshot.engine.state import FAR, Box, Grid, Hull, State, Touch
 
 FEW = 8  # actors that share one endless cell
 REACH = 0.5  # an actor is listed in every cell within this many cells of it
+BATCH = 4  # entries measured at once
 MAX_SLACK = 0.2  # cells
 MAX_CELL = 1e7  # m
-SPARSE, IDEAL, CROWDED = 3.0, 4.5, 8.0  # actors in the cell of a typical actor
+SPARSE, IDEAL, CROWDED = 2.3, 3.5, 5.0  # actors in the cell of a typical actor
 
 
 class Cells(NamedTuple):
@@ -96,7 +97,8 @@ def rebuild_grid(world: State) -> None:
             break
         grid.cell = cell
         crowding = count_cells(world)
-    resize(grid.entries, grid.starts[len(grid.starts) - 1])
+    resize(grid.entries, grid.starts[len(grid.starts) - 1] + BATCH)
+    wipe(grid.entries)
     visit_cells(world, True)
     resize(grid.seen, count)
     wipe(grid.seen)
@@ -108,6 +110,12 @@ def beyond(hull: Hull, point: Vec) -> Vec:
     """How far outside the hull a point is along each axis; negative if inside."""
     offset = point - hull.middle
     return Vec(abs(offset.x), abs(offset.y), abs(offset.z)) - hull.size
+
+
+@lane_kernel
+def squared_gap(hull: Hull, point: Vec) -> float:
+    away = most(beyond(hull, point), ZERO)
+    return dot(away, away)
 
 
 @kernel
@@ -130,10 +138,13 @@ def surroundings_of(world: State, point: Vec) -> Surroundings:
     unlisted = (REACH + 0.5 - off_centre) * grid.cell - grid.slack
     nearest, cell = unlisted * unlisted, cell_at(grid, int(u), int(v))
     entry, end = grid.starts[cell], grid.starts[cell + 1]
-    while entry < end:
-        away = most(beyond(world.hulls[grid.entries[entry]], point), ZERO)
-        nearest = least(nearest, dot(away, away))
-        entry += 1
+    # Reading on into the next cell's actors does no harm, and spares most mispredicted branches.
+    while True:
+        for index in range(entry, entry + BATCH):
+            nearest = least(nearest, squared_gap(world.hulls[grid.entries[index]], point))
+        entry += BATCH
+        if entry >= end:
+            break
     return Surroundings(cell, unlisted, sqrt(nearest))
 
 

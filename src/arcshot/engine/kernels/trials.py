@@ -12,6 +12,13 @@ from arcshot.engine.kernels.vectors import dot
 from arcshot.engine.requests import WORK_PER_CALL, Outcome, Trials
 from arcshot.engine.state import NONE, State
 
+EVENTS_PER_SHOT = 50  # of the budget: endless shots that hit in every tick would fill the memory
+
+
+@kernel
+def events_of(world: State) -> int:
+    return len(world.log.hits) + len(world.log.notices)
+
 
 @kernel
 def set_stage(world: State, trials: Trials) -> None:
@@ -38,7 +45,7 @@ def start_trial(world: State, trials: Trials) -> None:
     while world.trial_launch < len(owners) and owners[world.trial_launch] == world.trial:
         launch(world, trials, world.trial_launch)
         world.trial_launch += 1
-    world.trial_started = True
+    world.trial_started, world.trial_events = True, events_of(world)
 
 
 @kernel
@@ -72,6 +79,8 @@ def run_trials(world: State, trials: Trials) -> int:
         outcome.peak = max(outcome.peak, world.alive)
         work += 1 + world.alive + len(world.actors)
         idle = world.alive == 0 and not len(world.orders)
+        if events_of(world) - world.trial_events > EVENTS_PER_SHOT * max(trials.limits[1], 1000):
+            world.refused += 1
         if idle or world.refused or world.tick >= trials.limits[0]:
             close_trial(world, outcome)
         else:
