@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from arcshot.engine.events import CHANNELS, Birth, Ending, Hit, Notice, Sample
 from arcshot.engine.kinds import Kind
-from arcshot.engine.layout import I32, POINTER, U8, U32, Array, Buffer, Vec, dtype_of
+from arcshot.engine.layout import I32, POINTER, U8, U32, Array, Buffer, Vec, dtype_of, offset_of
 from arcshot.engine.reactions import Area, Blast, Effect, Spawn, Teleport
 
 LANES = 256  # shots in a block
@@ -143,6 +143,8 @@ class Shot:
 
 
 WORDS = dtype_of(Shot).itemsize // 4
+# Where each group of a shot's columns starts, after those that every moving shot needs:
+CHECKING, TURNING, COLD = (offset_of(Shot, name) // 4 for name in ("kind", "turn_sin", "look"))
 
 
 class Block:

@@ -152,13 +152,13 @@ def contents(buffer: Any) -> Any: ...
 
 
 def _stack(builder: Any) -> Any:
-    room = cgutils.alloca_once(builder, ir.ArrayType(ir.FloatType(), 3 * (LANES + 1)))
+    room = cgutils.alloca_once(builder, ir.ArrayType(ir.FloatType(), 8 * LANES))
     return builder.bitcast(room, BYTES)
 
 
 @instruction(_stack)
-def scratch() -> Array[Vec]:
-    """One for each lane, on the stack. The compiler knows that nothing else points into them."""
+def scratch() -> Any:
+    """Eight words for each lane, on the stack. The compiler knows that nothing else points into them."""
 
 
 def _prefetch(builder: Any, shot: Any, word: Any) -> None:

@@ -1,31 +1,45 @@
 """A closer look at a shot that has used up its clearance. Threads do this too, so it only reads."""
 
-from arcshot.engine.jit.arithmetic import bits, least, most
-from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.jit.arithmetic import bits, choose, least, most
+from arcshot.engine.jit.compiler import kernel, lane_kernel
+from arcshot.engine.jit.storage import prefetch, shot_in
 from arcshot.engine.kernels.actors import may_strike, time_of_touch
 from arcshot.engine.kernels.geometry import MISS
-from arcshot.engine.kernels.grid import Surroundings, overlap, surroundings_of
+from arcshot.engine.kernels.grid import Probe, locate, overlap, sound
 from arcshot.engine.kernels.terrain import Leg, Room, room_in_terrain
 from arcshot.engine.kernels.vectors import all_axes, along, largest
-from arcshot.engine.layout import Vec
-from arcshot.engine.state import FAR, SHORT_PATH, Hull, Rule, Shot, State
+from arcshot.engine.layout import Array, Vec
+from arcshot.engine.state import (
+    CHECKING,
+    FAR,
+    SHORT_PATH,
+    TURNING,
+    WORDS,
+    Block,
+    Hull,
+    Rule,
+    Shot,
+    State,
+)
 
 TRUSTED = 0.98  # of a measured gap; the rest covers rounding as it is spent
 
 
 @kernel
-def misses_actors(world: State, shot: Shot, reach: float, around: Surroundings) -> bool:
+def misses_actors(world: State, shot: Shot, reach: float, probe: Probe) -> bool:
     """For a move that passes too near an actor for a distance to settle it."""
-    if TRUSTED * around.unlisted - reach <= shot.speed:
+    if TRUSTED * probe.unlisted - reach <= shot.speed:
         return False
     move = shot.heading * shot.speed
     half = Vec(abs(move.x), abs(move.y), abs(move.z))
     swept = Hull(along(shot.position, move, 0.5), along(all_axes(reach), half, 0.51))
-    for entry in range(world.grid.starts[around.cell], world.grid.starts[around.cell + 1]):
+    for entry in range(probe.first, probe.end):
         slot = world.grid.entries[entry]
-        if overlap(world.hulls[slot], swept) and may_strike(
-            world, shot, world.rules[shot.kind], slot
-        ) and time_of_touch(world.actors[slot], Leg(shot.position, move, reach, 1.0)) != MISS:
+        if (
+            overlap(world.hulls[slot], swept)
+            and may_strike(world, shot, world.rules[shot.kind], slot)
+            and time_of_touch(world.actors[slot], Leg(shot.position, move, reach, 1.0)) != MISS
+        ):
             return False
     return True
 
@@ -46,29 +60,58 @@ def room_apart_from_actors(world: State, shot: Shot, rule: Rule, end: Vec, lowes
 
 
 @kernel
-def needs_resolving(world: State, shot: Shot) -> bool:
-    """Measure a marked shot's room afresh, and move it if that is all it lacked."""
+def needs_resolving(world: State, shot: Shot, probe: Probe) -> bool:
+    """Renew a shot's clearance and move it, if that is all it lacked."""
     if world.tick >= shot.due:
         return True
     if shot.keep == 0.0:  # dead, as can be told without fetching its flags
         shot.clearance = FAR
         return False
-    rule, end = world.rules[shot.kind], along(shot.position, shot.heading, shot.speed)
+    rule, end = world.rules[shot.kind], probe.point
     lowest, reach = least(shot.position.y, end.y), rule.reach + world.margin
     gap, floor = room_apart_from_actors(world, shot, rule, end, lowest)
     if (gap <= 0.0) | (lowest < floor) | world.cautious:
         return True
-    if lowest > world.ceiling + reach:
-        floor = most(floor, world.ceiling + reach)
-    else:
-        around = surroundings_of(world, end)
-        to_actors = TRUSTED * around.nearest - reach
-        if to_actors <= shot.speed:
-            if not shot.strikes:
-                to_actors = FAR
-            elif not misses_actors(world, shot, reach, around):
-                return True
-        gap = least(gap, to_actors)
+    to_actors = TRUSTED * probe.nearest - reach
+    if to_actors <= shot.speed:
+        if not shot.strikes:
+            to_actors = FAR
+        elif not misses_actors(world, shot, reach, probe):
+            return True
     shot.position, shot.path = end, shot.path + shot.speed
-    shot.clearance, shot.floor = gap, floor
+    shot.floor = choose(probe.nearest == FAR, most(floor, world.ceiling + reach), floor)
+    shot.clearance = least(gap, to_actors)
     return False
+
+
+@lane_kernel
+def fetch(block: Block, lane: int, first_word: int, end_word: int) -> None:
+    """The processor cannot follow this many columns by itself."""
+    for word in range(first_word, end_word):
+        prefetch(shot_in(block, lane), word)
+
+
+@kernel
+def screen(world: State, block: Block, count: int, probes: Array[Probe]) -> None:
+    """Cut the first `count` lanes of `woken` down to those that need the serial pass.
+
+    Each shot's work is one long chain of waits, so it is split into loops whose turns overlap.
+    """
+    low, ceiling = 0, world.ceiling + block.reach + world.margin
+    for index in range(count):
+        shot, probe = shot_in(block, block.woken[index]), probes[index]
+        fetch(block, block.woken[index], CHECKING, TURNING)
+        end = along(shot.position, shot.heading, shot.speed)
+        probe.point, probe.nearest, block.marks[low] = end, FAR, index
+        low += choose(least(shot.position.y, end.y) > ceiling, 0, 1)
+    for index in range(low):
+        locate(world, probes[block.marks[index]])
+    for index in range(low):
+        sound(world, probes[block.marks[index]])
+    block.woken_count = 0
+    for index in range(count):
+        lane = block.woken[index]
+        if needs_resolving(world, shot_in(block, lane), probes[index]):
+            block.woken[block.woken_count] = lane
+            block.woken_count += 1
+            fetch(block, lane, TURNING, WORDS)

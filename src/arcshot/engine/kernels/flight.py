@@ -9,20 +9,17 @@ from arcshot.engine.jit.storage import (
     contents,
     copy_vector,
     eight_marks,
-    prefetch,
     scratch,
     shot_in,
 )
-from arcshot.engine.kernels.clearance import TRUSTED, needs_resolving
+from arcshot.engine.kernels.clearance import TRUSTED, fetch, screen
 from arcshot.engine.kernels.frames import opposes, resolved, squared, turned, turned_any_way
 from arcshot.engine.kernels.grid import beyond
 from arcshot.engine.kernels.vectors import TINY, Angle, along, length
-from arcshot.engine.layout import Array, Vec, offset_of
-from arcshot.engine.state import NEVER, WORDS, Block, Hull, Shot, State
+from arcshot.engine.layout import Array, Vec
+from arcshot.engine.state import CHECKING, COLD, NEVER, TURNING, Block, Hull, Shot, State
 
 LINE = 16  # lanes in a cache line
-# Where each group of a shot's columns starts, after those for coasting:
-CHECKING, TURNING, COLD = (offset_of(Shot, name) // 4 for name in ("kind", "turn_sin", "look"))
 
 
 @lane_kernel
@@ -113,13 +110,6 @@ def list_marks(block: Block) -> int:
     return marked
 
 
-@lane_kernel
-def fetch(following: Block, lane: int, first_word: int, end_word: int) -> None:
-    """The processor cannot follow this many columns by itself."""
-    for word in range(first_word, end_word):
-        prefetch(shot_in(following, lane), word)
-
-
 @kernel
 def whole_lines(block: Block) -> int:
     """Lanes past the count hold zeros or old shots. Running them beats a scalar tail."""
@@ -127,8 +117,8 @@ def whole_lines(block: Block) -> int:
 
 
 @kernel
-def steer_block(world: State, block: Block, following: Block) -> None:
-    targets, middles, count = scratch(), contents(world.middles), whole_lines(block)
+def steer_block(world: State, block: Block, following: Block, targets: Array[Vec]) -> None:
+    middles, count = contents(world.middles), whole_lines(block)
     for lane in range(block.count):
         copy_vector(targets, lane, middles, shot_in(block, lane).target + 1)
     for lane in range(block.count, count):
@@ -174,17 +164,9 @@ def fly_block(world: State, index: int) -> None:
     for stray in range(len(world.strays)):
         warn_lanes(block, world.strays[stray], block.reach + world.margin)
     if block.homes:
-        steer_block(world, block, following)
+        steer_block(world, block, following, scratch())
     if block.falls:
         coast_block(block, following, world.drift, True)
     else:
         coast_block(block, following, world.drift, False)
-    block.woken_count, count = 0, list_marks(block)
-    for marked in range(count):
-        fetch(block, block.woken[marked], CHECKING, TURNING)
-    for marked in range(count):
-        lane = block.woken[marked]
-        if needs_resolving(world, shot_in(block, lane)):
-            block.woken[block.woken_count] = lane
-            block.woken_count += 1
-            fetch(block, lane, TURNING, WORDS)
+    screen(world, block, list_marks(block), scratch())

@@ -7,7 +7,7 @@ from arcshot.engine.jit.arithmetic import least, most, round_down
 from arcshot.engine.jit.compiler import kernel, lane_kernel
 from arcshot.engine.jit.storage import append, resize, wipe
 from arcshot.engine.kernels.vectors import ZERO, all_axes, dot, largest
-from arcshot.engine.layout import Vec
+from arcshot.engine.layout import I32, Vec
 from arcshot.engine.state import FAR, Box, Grid, Hull, State, Touch
 
 FEW = 8  # actors that share one endless cell
@@ -87,7 +87,7 @@ def rebuild_grid(world: State) -> None:
     for slot in range(count):
         smallest += 2.0 * largest(world.actors[slot].size) / float(count)
     if count <= FEW:
-        grid.cell = FAR
+        grid.cell = 0.1 * FAR
     elif not 0.0 < grid.cell <= MAX_CELL:
         grid.cell = 8.0 * smallest
     crowding = count_cells(world)
@@ -124,28 +124,38 @@ def overlap(a: Hull, b: Hull) -> bool:
     return most(apart.x, most(apart.y, apart.z)) <= 0.0
 
 
-class Surroundings(NamedTuple):
-    cell: int
+class Probe:
+    """A look at the actors round a point."""
+
+    point: Vec
+    first: I32  # of the entries of its cell
+    end: I32
     unlisted: float  # no actor that the cell does not list is nearer than this
     nearest: float  # nor is any actor at all, at any time in this tick
 
 
 @kernel
-def surroundings_of(world: State, point: Vec) -> Surroundings:
-    grid, place = world.grid, on_grid(world, point)
+def locate(world: State, probe: Probe) -> None:
+    grid, place = world.grid, on_grid(world, probe.point)
     u, v = round_down(place.x), round_down(place.y)
     off_centre = most(abs(place.x - u - 0.5), abs(place.y - v - 0.5))
     unlisted = (REACH + 0.5 - off_centre) * grid.cell - grid.slack
-    nearest, cell = unlisted * unlisted, cell_at(grid, int(u), int(v))
-    entry, end = grid.starts[cell], grid.starts[cell + 1]
+    cell = cell_at(grid, int(u), int(v))
+    probe.first, probe.end, probe.unlisted = grid.starts[cell], grid.starts[cell + 1], unlisted
+
+
+@kernel
+def sound(world: State, probe: Probe) -> None:
+    entry, nearest = probe.first, probe.unlisted * probe.unlisted
     # Reading on into the next cell's actors does no harm, and spares most mispredicted branches.
     while True:
         for index in range(entry, entry + BATCH):
-            nearest = least(nearest, squared_gap(world.hulls[grid.entries[index]], point))
+            hull = world.hulls[world.grid.entries[index]]
+            nearest = least(nearest, squared_gap(hull, probe.point))
         entry += BATCH
-        if entry >= end:
+        if entry >= probe.end:
             break
-    return Surroundings(cell, unlisted, sqrt(nearest))
+    probe.nearest = sqrt(nearest)
 
 
 @kernel
