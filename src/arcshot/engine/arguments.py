@@ -14,13 +14,13 @@ NO, YES = np.zeros(1, bool), np.ones(1, bool)
 
 
 def _floats(name: str, values: ArrayLike) -> NDArray[Any]:
-    array = np.asarray(values) if type(values) is np.ndarray else _as_array(name, values)
+    array = np.asarray(values) if type(values) is np.ndarray else as_array(name, values)
     if array.dtype.kind not in "fiub":
         raise InputError(f"{name} must be numbers, not {array.dtype.name}.")
     return np.ascontiguousarray(array, FLOAT)
 
 
-def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:
+def as_array(name: str, values: ArrayLike) -> NDArray[Any]:
     try:
         return np.asarray(values)
     except ValueError:
@@ -49,10 +49,17 @@ def numbers(name: str, values: ArrayLike | None) -> NDArray[Any]:
 def wholes(name: str, values: ArrayLike | None) -> NDArray[np.int64]:
     if values is None:
         return UNSET
-    array = values if type(values) is np.ndarray else _as_array(name, values)
+    array = values if type(values) is np.ndarray else as_array(name, values)
     if array.dtype.kind not in "iu" and array.size:
         raise InputError(f"{name} must be 64-bit whole numbers, not {array.dtype.name}.")
     return _flat(name, np.ascontiguousarray(array, WHOLE))
+
+
+def handles(name: str, values: ArrayLike) -> NDArray[np.int64]:
+    """Ids or handles that must be given."""
+    if values is None:
+        raise InputError(f"{name} is None; give one, or a list.")
+    return wholes(name, values)
 
 
 def _flat(name: str, array: NDArray[Any]) -> NDArray[Any]:
@@ -79,3 +86,9 @@ def bounded(name: str, array: NDArray[Any], low: float = -LARGEST) -> NDArray[An
         wanted = f"a number from {low:g} to {LARGEST:g}"
         raise InputError(f"{name} holds {array[wrong][0]}; use {wanted}.")
     return array
+
+
+def single(name: str, value: float, low: float = 0.0) -> float:
+    if len(bounded(name, numbers(name, value), low)) != 1:
+        raise InputError(f"{name} is {value!r}; give one number.")
+    return float(np.asarray(value).item())

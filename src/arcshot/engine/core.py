@@ -129,7 +129,7 @@ class Core:
         try:
             if isinstance(kinds, str):
                 return np.array([self._indexes[kinds]], np.int64)
-            given = np.asarray(kinds)
+            given = arguments.as_array("kind", kinds)
             if given.dtype.kind in "UTO" and given.ndim == 1:
                 return np.array([self._indexes[name] for name in given.tolist()], np.int64)
         except KeyError as error:

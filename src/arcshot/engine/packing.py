@@ -17,17 +17,19 @@ from arcshot.engine.reactions import MATERIALS, Effect, Layers, Reaction, Spawn,
 from arcshot.engine.state import ALL_LAYERS, MAX_LAYERS, Act, Moment, Rule
 from arcshot.errors import InputError
 
+_NUMBER = int | float | np.integer | np.floating
 TRIGGERS = {one.name.lower(): 1 << one for one in (*Cause, *Moment)}
 TRIGGERS["end"] = (2 << Cause.DETONATED) - 1
-_MATERIAL_BITS = {name: 1 << index for index, name in enumerate(MATERIALS)}
+_MATERIAL_BITS: dict[str, int] = {name: 1 << index for index, name in enumerate(MATERIALS)}
 
 
 def suggestion(word: object, known: Iterable[str]) -> str:
     """The end of a sentence that points from a wrong word to the right one."""
     options = list(known)
-    near = difflib.get_close_matches(str(word).lower(), options, n=1, cutoff=0.5)
+    by_spelling = {option.lower(): option for option in options}
+    near = difflib.get_close_matches(str(word).lower(), by_spelling, n=1, cutoff=0.5)
     if near:
-        return f"did you mean {near[0]!r}?"
+        return f"did you mean {by_spelling[near[0]]!r}?"
     return f"use one of {', '.join(options[:12])}{', ...' if options[12:] else ''}."
 
 
@@ -38,11 +40,13 @@ class LayerNames:
         self.names = list(names)
 
     def mask(self, layers: bool | str | Iterable[str]) -> int:
-        if isinstance(layers, bool):
+        if isinstance(layers, bool | np.bool_):
             return ALL_LAYERS if layers else 0
-        wanted = dict.fromkeys([layers] if isinstance(layers, str) else layers)
-        if not all(isinstance(name, str) for name in wanted):
+        many = isinstance(layers, Iterable) and not isinstance(layers, str)
+        given: list[Any] = list(layers) if many else [layers]
+        if not all(isinstance(name, str) for name in given):
             raise InputError(f"layers are named by words, not {layers!r}.")
+        wanted = dict.fromkeys(given)
         names = self.names + [name for name in wanted if name not in self.names]
         if len(names) > MAX_LAYERS:
             raise InputError(f"{names[-1]!r} is a layer too many; a world has {MAX_LAYERS}.")
@@ -66,7 +70,8 @@ class _Rows:
     prefix: str = ""
 
     def refuse(self, row: int, field: str, complaint: str) -> NoReturn:
-        raise InputError(f"{self.labels[row]}: {self.prefix}{field} {complaint}")
+        name = f"{self.prefix}{field}".rstrip(".") or "it"
+        raise InputError(f"{self.labels[row]}: {name} {complaint}")
 
 
 def _mask(words: Iterable[str], bits: Mapping[str, int]) -> int:
@@ -80,7 +85,7 @@ def _encode_words(field: Field, value: Any, layers: LayerNames) -> int:
     if field.type == Layers:
         return layers.mask(value)
     many = get_origin(field.type) is tuple
-    if many and isinstance(value, str):
+    if many and not isinstance(value, tuple):
         raise InputError(f"is {value!r}; put it in a list.")
     for word in value if many else [value]:
         if word not in field.choices:
@@ -93,19 +98,24 @@ def _encode_words(field: Field, value: Any, layers: LayerNames) -> int:
 def _words(rows: _Rows, field: Field, values: list[Any], layers: LayerNames) -> list[int]:
     values = [tuple(value) if isinstance(value, list) else value for value in values]
     encoded = {}
-    for value in dict.fromkeys(values):
+    for row, value in enumerate(values):
         try:
-            encoded[value] = _encode_words(field, value, layers)
-        except (InputError, TypeError) as error:
-            rows.refuse(values.index(value), field.name, str(error))
+            if value not in encoded:
+                encoded[value] = _encode_words(field, value, layers)
+        except InputError as error:
+            rows.refuse(row, field.name, f"{'is wrong: ' * (field.type == Layers)}{error}")
+        except TypeError:
+            rows.refuse(row, field.name, f"is {value!r}; use words.")
     return [encoded[value] for value in values]
 
 
 def _numbers(rows: _Rows, field: Field, values: list[Any]) -> NDArray[np.float64]:
     optional = type(None) in get_args(field.type)
-    for value in {type(value): value for value in values}.values():
-        if not isinstance(value, int | float | np.number | np.bool_) and (value or not optional):
-            rows.refuse(values.index(value), field.name, f"is {value!r}; use a number.")
+    allowed = bool | np.bool_ if field.type is bool else _NUMBER | None if optional else _NUMBER
+    for row in {type(value): row for row, value in enumerate(values)}.values():
+        if not isinstance(values[row], allowed):
+            wanted = "true or false" if field.type is bool else "a number"
+            rows.refuse(row, field.name, f"is {values[row]!r}; use {wanted}.")
     numbers = np.array(values, np.float64)
     wrong = ~((numbers >= field.low) & (numbers <= field.high))
     if field.type is int:
@@ -114,7 +124,8 @@ def _numbers(rows: _Rows, field: Field, values: list[Any]) -> NDArray[np.float64
         wrong &= np.array([value is not None for value in values], bool)
     for row in np.flatnonzero(wrong)[:1]:
         wanted = f"a {'whole ' * (field.type is int)}number from {field.low:g} to {field.high:g}"
-        rows.refuse(row, field.name, f"is {values[row]} {field.unit}".rstrip() + f"; use {wanted}.")
+        given = f"{values[row]} {field.unit}".rstrip()
+        rows.refuse(int(row), field.name, f"is {given}; use {wanted}.")
     # Larger than this means endless wherever a field allows it.
     return np.where(np.abs(numbers) > 1e30, np.copysign(np.inf, numbers), numbers)
 
@@ -150,9 +161,14 @@ def _pack_damage(rules: NDArray[Any], rows: _Rows) -> tuple[str, ...]:
         damage = kind.damage
         if not isinstance(damage, Damage):
             damage = Damage(amounts={"damage": damage} if damage != 0 else {})
+        for name in ("amounts", "extras", "falloff"):
+            if not isinstance(getattr(damage, name), dict):
+                rows.refuse(row, f"damage.{name}", "must be a dict of channels and numbers.")
+        for name in sorted(damage.amounts.keys() & damage.extras.keys()):
+            rows.refuse(row, f"damage channel {name!r}", "is in both amounts and extras; keep one.")
         carried = damage.extras | damage.amounts
         for name, value in (*carried.items(), *damage.falloff.items()):
-            if not (isinstance(value, int | float | np.number) and abs(value) <= LARGEST):
+            if not (isinstance(value, _NUMBER) and abs(value) <= LARGEST):
                 rows.refuse(row, f"damage channel {name!r}", f"is {value!r}; use a finite number.")
             if name not in carried:
                 advice = suggestion(name, carried) if carried else "give it an amount."
@@ -167,7 +183,18 @@ def _pack_damage(rules: NDArray[Any], rows: _Rows) -> tuple[str, ...]:
     return tuple(channels)
 
 
+def _check_spawn(rows: _Rows, row: int, kinds: Mapping[str, Kind]) -> None:
+    spawn = rows.parts[row]
+    if not isinstance(spawn.kind, str) or spawn.kind not in kinds:
+        rows.refuse(row, "kind", f"{spawn.kind!r} is unknown; {suggestion(spawn.kind, kinds)}")
+    if spawn.speed_jitter and spawn.speed is None and not spawn.inherit_speed:
+        rows.refuse(row, "speed_jitter", "has nothing to add to; set speed or inherit_speed.")
+
+
 def _pack_reactions(rules: NDArray[Any], kinds: Mapping[str, Kind], layers: LayerNames) -> Any:
+    for name, kind in kinds.items():
+        if not isinstance(kind.reactions, tuple | list):
+            raise InputError(f"kind {name!r}: reactions is {kind.reactions!r}; put it in a list.")
     owners = [(name, at) for name, kind in kinds.items() for at in range(len(kind.reactions))]
     rows = _Rows(
         [kinds[name].reactions[at] for name, at in owners],
@@ -178,15 +205,14 @@ def _pack_reactions(rules: NDArray[Any], kinds: Mapping[str, Kind], layers: Laye
     for row, reaction in enumerate(rows.parts):
         if not isinstance(reaction, Reaction):
             rows.refuse(row, "", f"is {reaction!r}, not a reaction.")
-        if isinstance(reaction, Spawn) and reaction.kind not in kinds:
-            rows.refuse(
-                row, "kind", f"{reaction.kind!r} is unknown; {suggestion(reaction.kind, kinds)}"
-            )
-        if "launch" in reaction.when and not isinstance(reaction, Effect):
-            rows.refuse(row, "when", "can be 'launch' only for an effect.")
+        if isinstance(reaction, Spawn):
+            _check_spawn(rows, row, kinds)
     for name, field in fields_of(When).items():
         values = [getattr(reaction, name) for reaction in rows.parts]
         acts["triggers" if name == "when" else name] = _words(rows, field, values, layers)
+    for row in np.flatnonzero(acts["triggers"] & TRIGGERS["launch"]).tolist():
+        if not isinstance(rows.parts[row], Effect):
+            rows.refuse(row, "when", "can be 'launch' only for an effect.")
     acts["index"] = [at for _, at in owners]
     acts["child"] = [index_of[one.kind] if isinstance(one, Spawn) else -1 for one in rows.parts]
     for part in get_args(Reaction):
@@ -204,6 +230,9 @@ def _pack_reactions(rules: NDArray[Any], kinds: Mapping[str, Kind], layers: Laye
 
 def pack(kinds: Mapping[str, Kind], layers: LayerNames) -> Tables:
     """Raises InputError for the first value that its declaration does not allow."""
+    for name in kinds:
+        if not isinstance(name, str):
+            raise InputError(f"kinds are named by strings, not by {name!r}.")
     rows = _Rows(list(kinds.values()), [f"kind {name!r}" for name in kinds])
     rules = np.zeros(len(kinds), dtype_of(Rule))
     _pack(rules, Kind, rows, layers)

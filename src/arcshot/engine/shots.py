@@ -6,10 +6,11 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arcshot.engine.arguments import NO, UNSET, YES, bounded, numbers, rows_of, wholes
+from arcshot.engine.arguments import NO, UNSET, YES, bounded, handles, numbers, rows_of, wholes
 from arcshot.engine.core import KindsLike
 from arcshot.engine.events import NOBODY
 from arcshot.engine.layout import dtype_of, offset_of
+from arcshot.engine.packing import LayerNames
 from arcshot.engine.requests import Job
 from arcshot.engine.stage import LayersLike, Stage
 from arcshot.engine.state import Shot
@@ -168,7 +169,7 @@ class Shots(Stage):
 
     def in_flight(self, shots: ArrayLike) -> NDArray[np.bool_]:
         """Which of some ids are still good."""
-        ids = wholes("shots", shots)
+        ids = handles("shots", shots)
         found = np.empty(len(ids), bool)
         with self._lock:
             self._call(Job.LOCATE, ids, found)
@@ -187,7 +188,7 @@ class Shots(Stage):
             return ids[: self._call(Job.WITHIN, point, reach, ids)].copy()
 
     def _alter(self, shots: ArrayLike, **changes: NDArray[Any]) -> NDArray[np.float32]:
-        ids = wholes("shots", shots)
+        ids = handles("shots", shots)
         rows_of(changes, len(ids))
         healths = np.zeros(len(ids), np.float32)
         given = {"shots": ids, "healths": healths} | changes
@@ -227,6 +228,7 @@ class Shots(Stage):
         that it can hit.
         """
         with self._lock:
+            layers = LayerNames(self._layers.names)  # a refused call must not name a layer
             self._alter(
                 shots,
                 kind=UNSET if kind is None else self._kind_indexes(kind),
@@ -235,9 +237,10 @@ class Shots(Stage):
                 target=wholes("target", target),
                 shooter=wholes("shooter", shooter),
                 team=_teams("team", team),
-                strikes=wholes("strikes", None if strikes is None else self._layers.mask(strikes)),
+                strikes=wholes("strikes", None if strikes is None else layers.mask(strikes)),
                 tag=wholes("tag", tag),
             )
+            self._layers = layers
 
 
 _FIRE = int(Job.FIRE)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from arcshot.engine.layout import code, dtype_of
 from arcshot.engine.reactions import MATERIALS
-from arcshot.engine.state import NONE, Actor, Order, Recollection, Shot, Solid
+from arcshot.engine.state import MAX_LAYERS, NONE, Actor, Order, Recollection, Shot, Solid
 from arcshot.errors import InputError
 
 MAGIC = b"arcshot snapshot"
@@ -65,6 +65,11 @@ class Snapshot:
 
     summary: Summary
     tables: dict[str, NDArray[Any]]
+
+    def __post_init__(self) -> None:
+        # A world shares its terrain with its snapshots, and trusts what it restores.
+        for table in self.tables.values():
+            table.flags.writeable = False
 
     def __repr__(self) -> str:
         return f"Snapshot(tick {self.summary.tick}, {len(self.tables['shots'])} shots)"
@@ -138,6 +143,7 @@ def _is_sound(summary: Summary, tables: dict[str, NDArray[Any]]) -> bool:
     counters = (summary.seed, summary.next_id, summary.next_family)
     return (
         all(((low <= column) & (column < high)).all() for column, low, high in ranges)
+        and len(set(summary.layers)) == len(summary.layers) <= MAX_LAYERS
         and all(0 <= counter < 2**63 for counter in counters)
         and bool((np.diff(shots["id"]) > 0).all())
         and bool(np.isin(solids["shape"], [*map(code, ("box", "slope", "triangle"))]).all())

@@ -1,5 +1,6 @@
 """Terrain as the kernels search it: a tree of bounding boxes, and a map of heights."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,7 @@ Floats = NDArray[np.float32]
 
 
 def make_solids(shape: str, material: int, *points: Any) -> NDArray[Any]:
-    solids = np.zeros(
-        max(len(np.atleast_2d(one)) for one in points) if len(points[0]) else 0, SOLID
-    )
+    solids = np.zeros(len(np.broadcast_arrays(*points)[0]), SOLID)
     solids["shape"], solids["material"] = code(shape), material
     for name, values in zip("abc", points, strict=False):
         solids[name] = values
@@ -56,28 +55,48 @@ def _widened(tops: Floats, step: int) -> Floats:
     return tops
 
 
-def _heights(first: NDArray[np.intp], last: NDArray[np.intp], top: Floats, cells: int) -> Floats:
+def _painted(first: NDArray[np.intp], last: NDArray[np.intp], top: Floats, cells: int) -> Floats:
+    """Each cell takes the highest `top` of the rectangles of cells that hold it.
+
+    Four overlapping tiles whose sides are powers of two cover any rectangle, so a long solid costs
+    no more than a short one. Tiles are marked by their first cell, and halved down to single cells.
+    """
+    powers = np.frexp(last - first + 1)[1] - 1
+    starts = first, last + 1 - (1 << powers)
     tops = np.full((cells, cells), -FAR, np.float32)
-    small = (last - first).max(axis=1) <= 1
-    for x in (first[small, 0], last[small, 0]):
-        for z in (first[small, 1], last[small, 1]):
-            np.maximum.at(tops, (x, z), top[small])
-    for (x, z), (x_end, z_end), height in zip(
-        first[~small], last[~small] + 1, top[~small], strict=True
-    ):
-        np.maximum(tops[x:x_end, z:z_end], height, out=tops[x:x_end, z:z_end])
-    levels = [_widened(tops, 1)]
+    for x_power in range(powers[:, 0].max(), -1, -1):
+        strips, as_wide = np.full_like(tops, -FAR), powers[:, 0] == x_power
+        for z_power in range(powers[as_wide, 1].max(initial=-1), -1, -1):
+            chosen = as_wide & (powers[:, 1] == z_power)
+            for x, z in product(starts, starts):
+                np.maximum.at(strips, (x[chosen, 0], z[chosen, 1]), top[chosen])
+            _halve(strips.T, z_power)
+        np.maximum(tops, strips, out=tops)
+        _halve(tops, x_power)
+    return tops
+
+
+def _halve(tiles: Floats, power: int) -> None:
+    if power:
+        half = 1 << (power - 1)
+        tiles[half:] = np.maximum(tiles[half:], tiles[:-half])
+
+
+def _heights(first: NDArray[np.intp], last: NDArray[np.intp], top: Floats, cells: int) -> Floats:
+    levels = [_widened(_painted(first, last, top, cells), 1)]
     for level in range(1, HEIGHT_LEVELS):
         levels.append(_widened(levels[-1], 2 * 3 ** (level - 1)))
     return np.stack(levels, axis=-1)
 
 
-def install(terrain: Any, solids: NDArray[Any]) -> None:
+def install(terrain: Any, solids: NDArray[Any], flat: bool) -> None:
     """Index the solids, and hand them to the kernels."""
     endless = (solids["shape"] == code("slope")) | (solids["a"][:, 0] <= -FAR / 2)
     bounded = solids[~endless]
     third = np.where((bounded["shape"] == code("triangle"))[:, None], bounded["c"], bounded["a"])
     corners = np.stack([bounded["a"], bounded["b"], third])
+    if flat:
+        corners[..., 2] = 0  # the depth of its boxes would make the cells enormous
     low, high = corners.min(axis=0), corners.max(axis=0)
     order = _morton_order((low + high) / 2) if len(bounded) else np.arange(0)
     heap.assign(terrain["solids"], np.concatenate([solids[endless], bounded[order]], dtype=SOLID))
@@ -96,4 +115,4 @@ def install(terrain: Any, solids: NDArray[Any]) -> None:
     heap.assign(terrain["tree"], _tree(low[order], high[order]))
     heap.assign(terrain["heights"], _heights(first, last, high[:, 1], cells))
     terrain["corner"], terrain["cell"], terrain["cells"] = corner, cell, cells
-    terrain["extent"] = np.abs(corners[..., :2]).max()
+    terrain["extent"] = np.abs(corners).max()

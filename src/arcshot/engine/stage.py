@@ -7,19 +7,29 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arcshot.engine import heap, solids
-from arcshot.engine.arguments import NO, YES, bounded, numbers, rows_of, vectors, wholes
+from arcshot.engine.arguments import (
+    NO,
+    YES,
+    as_array,
+    bounded,
+    numbers,
+    rows_of,
+    single,
+    vectors,
+    wholes,
+)
 from arcshot.engine.core import Core, StaleHandleError
 from arcshot.engine.declaration import LARGEST
+from arcshot.engine.events import NOBODY
 from arcshot.engine.layout import dtype_of
 from arcshot.engine.packing import suggestion
 from arcshot.engine.reactions import MATERIALS, Material
 from arcshot.engine.requests import Job
-from arcshot.engine.state import FAR, Actor
+from arcshot.engine.state import FAR, Actor, Order
 from arcshot.errors import InputError
 
 ACTOR = dtype_of(Actor)
 SLOT_MASK = 2**32 - 1
-FLAT_DEPTH = 1e4  # m: how far a two-dimensional box reaches along z
 LayersLike = bool | str | Iterable[str]
 _MOVE = int(Job.MOVE)
 
@@ -28,6 +38,13 @@ def _material(name: Material) -> int:
     if name not in MATERIALS:
         raise InputError(f"there is no material {name!r}; {suggestion(name, MATERIALS)}")
     return MATERIALS.index(name)
+
+
+def _switches(name: str, values: ArrayLike) -> NDArray[Any]:
+    switches = numbers(name, values)
+    if not np.isin(switches, (0, 1)).all():
+        raise InputError(f"{name} is {values!r}; use True or False.")
+    return switches
 
 
 class Stage(Core):
@@ -46,12 +63,12 @@ class Stage(Core):
         """Put off until it is needed, so that adding solids one by one stays cheap."""
         if len(self._solids) != 1:
             self._solids = (np.concatenate([np.zeros(0, solids.SOLID), *self._solids]),)
-        solids.install(self._state["terrain"], self._solids[0])
+        solids.install(self._state["terrain"], self._solids[0], self._dimensions == 2)
         self._state["disturbed"], self._terrain_changed = True, False
 
     def add_ground(self, height: float = 0.0, material: Material = "dirt") -> None:
         """Everything below a height is solid."""
-        (top,) = bounded("height", numbers("height", height))
+        top = single("height", height, -LARGEST)
         self._add_solids("box", material, [[-FAR, -FAR, -FAR]], [[FAR, top, FAR]])
 
     def add_slope(self, point: ArrayLike, normal: ArrayLike, material: Material = "dirt") -> None:
@@ -70,16 +87,19 @@ class Stage(Core):
         """
         first, second = self._points("low", low), self._points("high", high)
         rows_of({"low": first, "high": second})
-        depth = [0, 0, FLAT_DEPTH * (self._dimensions == 2)]
-        corners = np.minimum(first, second) - depth, np.maximum(first, second) + depth
-        self._add_solids("box", material, *corners)
+        lows, highs = np.minimum(first, second), np.maximum(first, second)
+        if self._dimensions == 2:
+            # Deep enough that the nearest way out of it is never along z.
+            highs[:, 2] = (highs - lows)[:, :2].min(axis=1) + 1
+            lows[:, 2] = -highs[:, 2]
+        self._add_solids("box", material, lows, highs)
 
     def add_mesh(self, vertices: ArrayLike, faces: ArrayLike, material: Material = "dirt") -> None:
         """Triangles that stop shots from both sides. `faces` is (n, 3) indexes into `vertices`.
 
         In two dimensions the faces are (n, 2): line segments.
         """
-        points, corners = self._points("vertices", vertices), np.asarray(faces)
+        points, corners = self._points("vertices", vertices), as_array("faces", faces)
         if corners.ndim != 2 or corners.shape[1] != self._dimensions:
             raise InputError(f"faces has the shape {corners.shape}; use (n, {self._dimensions}).")
         indexes = wholes("faces", corners.ravel()).reshape(corners.shape)
@@ -95,7 +115,7 @@ class Stage(Core):
         """A shot whose centre leaves this box ends, with the cause `BOUNDS`."""
         first, second = self._points("low", low), self._points("high", high)
         if len(first) != 1 or len(second) != 1 or not (first < second)[0, : self._dimensions].all():
-            raise InputError(f"bounds are {low} to {high}; give a low corner, then a high one.")
+            raise InputError(f"bounds are {low!r} to {high!r}; give a low corner, then a high one.")
         depth = np.array([0, 0, LARGEST * (self._dimensions == 2)])
         with self._lock:
             self._state["bounds"] = (first[0] - depth, second[0] + depth)
@@ -168,8 +188,8 @@ class Stage(Core):
     def _traits(self, team: Any, sensor: Any, guarding: Any, velocity: Any, veer: Any) -> Any:
         traits = {
             "team": None if team is None else bounded("team", wholes("team", team)),
-            "sensor": None if sensor is None else numbers("sensor", sensor),
-            "guarding": None if guarding is None else numbers("guarding", guarding),
+            "sensor": None if sensor is None else _switches("sensor", sensor),
+            "guarding": None if guarding is None else _switches("guarding", guarding),
             "velocity": None if velocity is None else self._points("velocity", velocity),
             "veer": None if veer is None else bounded("veer", numbers("veer", veer)) / self._hz,
         }
@@ -240,15 +260,28 @@ class Stage(Core):
 
         Each attack takes `interval` seconds, and lands with the chance `accuracy`.
         """
-        values = bounded("an attack", numbers("an attack", [reach, damage, accuracy, interval]), 0)
-        ticks = min(max(np.ceil(interval * self._hz - 0.001), 1), LARGEST)
+        attack = single("reach", reach), single("damage", damage), single("accuracy", accuracy)
+        if accuracy > 1:
+            raise InputError(f"accuracy is {accuracy}; use a chance from 0 to 1.")
+        ticks = min(max(np.ceil(single("interval", interval) * self._hz - 0.001), 1), LARGEST)
         with self._lock:
-            self._actors()["swatter"][self.actor_indexes(actors)] = (*values[:3], ticks, 0)
+            self._actors()["swatter"][self.actor_indexes(actors)] = (*attack, ticks, 0)
             self._state["swatters"] = True
 
-    def remove_actors(self, actors: ArrayLike) -> None:
-        """Shots that were after them lose their target in the next tick."""
+    def cease_fire(self, actors: ArrayLike) -> None:
+        """Cancel the held, repeating and delayed launches of some shooters.
+
+        Their shots in flight still spawn children.
+        """
         with self._lock:
+            orders = heap.items(self._state["orders"], dtype_of(Order))
+            theirs = np.isin(orders["shooter"], self.actor_indexes(actors))
+            heap.assign(self._state["orders"], orders[~theirs | (orders["parent"] != NOBODY)])
+
+    def remove_actors(self, actors: ArrayLike) -> None:
+        """They cease fire, and shots that were after them lose their target in the next tick."""
+        with self._lock:
+            self.cease_fire(actors)
             self._actors()["present"][self.actor_indexes(actors)] = False
             self._state["departures"], self._state["grid"]["current"] = True, False
 

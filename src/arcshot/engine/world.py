@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arcshot.engine import heap, threads
-from arcshot.engine.arguments import UNSET, bounded, rows_of, wholes
+from arcshot.engine.arguments import UNSET, bounded, rows_of, single, wholes
 from arcshot.engine.core import KindsLike
 from arcshot.engine.events import STREAMS, Events
 from arcshot.engine.kinds import Kind
@@ -264,7 +264,7 @@ class World(Shots):
             rows_of(given, len(owners))
             if (np.diff(owners, prepend=0, append=len(keys) - 1) < 0).any() and len(owners):
                 raise InputError(f"trial must rise, from 0 to at most {len(keys) - 1}.")
-            ticks = np.ceil(bounded("seconds", np.array([seconds], float), 0)[0] * self._hz - 0.001)
+            ticks = np.ceil(single("seconds", seconds) * self._hz - 0.001)
             outcomes = np.zeros(len(keys), dtype_of(Outcome))
             request = (
                 *self._launch_request(given),

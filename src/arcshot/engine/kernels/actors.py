@@ -6,15 +6,18 @@ from arcshot.engine.events import NOBODY
 from arcshot.engine.jit.arithmetic import bits, most
 from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.jit.storage import append, resize
-from arcshot.engine.kernels.frames import UPRIGHT, fanned, rotate
+from arcshot.engine.kernels.frames import rotate
 from arcshot.engine.kernels.geometry import first_touch
 from arcshot.engine.kernels.grid import MAX_SLACK, gather_actors, rebuild_grid
 from arcshot.engine.kernels.terrain import Leg
 from arcshot.engine.kernels.vectors import (
+    FORWARD,
     ROUNDING,
+    UP,
     ZERO,
     all_axes,
     along,
+    angle,
     box_around,
     length,
 )
@@ -27,6 +30,7 @@ from arcshot.engine.state import (
     SKIN,
     Actor,
     Box,
+    Frame,
     Hull,
     Rule,
     Shot,
@@ -134,7 +138,9 @@ def nearest_prey(world: State, point: Vec, reach: float, hunter: Hunter) -> int:
 def walk(world: State, actor: Actor) -> None:
     actor.feet = along(actor.feet, actor.velocity, world.dt)
     if actor.veer != 0.0:
-        actor.velocity = rotate(fanned(UPRIGHT, actor.veer, 0.0), actor.velocity)
+        half = angle(0.5 * actor.veer)
+        turn = Frame((-FORWARD if world.flat else UP) * half.sin, half.cos)
+        actor.velocity = rotate(turn, actor.velocity)
 
 
 @kernel

@@ -10,6 +10,7 @@ from arcshot.engine.kernels.frames import (
     compose,
     facing,
     fanned,
+    forward_of,
     levelled,
     rotate,
     turned_any_way,
@@ -20,6 +21,7 @@ from arcshot.engine.kernels.vectors import (
     FORWARD,
     TINY,
     UP,
+    ZERO,
     Angle,
     Draw,
     along,
@@ -61,7 +63,7 @@ def place_emitter(world: State, order: Order, rule: Rule, muzzle: Vec) -> Emitte
     if place == "around_target":
         return Emitter(world.actors[slot].feet, order.frame, radius)
     middle = middle_of(world.actors[slot])
-    beyond = UP + unit(level(middle - muzzle), FORWARD)
+    beyond = UP + unit(level(middle - muzzle), ZERO if world.flat else FORWARD)
     return Emitter(along(middle, beyond, 0.0 if place == "target" else radius), order.frame, 0.0)
 
 
@@ -161,7 +163,6 @@ def orient(world: State, shot: Shot, rule: Rule, index: int) -> None:
     if launch.upright and not world.flat:
         frame, yaw = compose(fanned(UPRIGHT, yaw, 0.0), frame), 0.0
     shot.frame = fanned(frame, yaw, 0.0 if world.flat else pitch)
-    forward = rotate(shot.frame, FORWARD)
-    shot.heading = unit(Vec(forward.x, forward.y, 0.0 if world.flat else forward.z), UP)
+    shot.heading = unit(forward_of(shot.frame, world.flat), UP)
     if launch.lob.max_speed > 0.0:
         lob(world, shot, rule, way)

@@ -36,6 +36,13 @@ def rotate(frame: Frame, vector: Vec) -> Vec:
 
 
 @kernel
+def forward_of(frame: Frame, flat: bool) -> Vec:
+    """Rounding would take a flat world's shots off their plane, and each bounce further."""
+    forward = rotate(frame, FORWARD)
+    return Vec(forward.x, forward.y, 0.0 if flat else forward.z)
+
+
+@kernel
 def compose(outer: Frame, inner: Frame) -> Frame:
     axis = along(along(cross(outer.axis, inner.axis), inner.axis, outer.w), outer.axis, inner.w)
     w = outer.w * inner.w - dot(outer.axis, inner.axis)
@@ -135,5 +142,7 @@ def turned_any_way(frame: Frame, heading: Vec, wanted: Vec, limit: Angle) -> Vec
     """The same, going to the frame's right when `wanted` is straight behind."""
     if opposes(heading, wanted) and not within(heading, wanted, limit):
         right = rotate(turned_onto(frame, heading), RIGHT)
+        if heading.z == 0.0 and wanted.z == 0.0 and abs(right.z) < 0.01:
+            right = Vec(right.x, right.y, 0.0)  # as in `forward_of`
         return along(heading * limit.cos, right, limit.sin)
     return turned(heading, wanted, limit, True)

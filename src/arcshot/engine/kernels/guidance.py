@@ -8,7 +8,7 @@ from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.kernels.actors import anchor_of, hunter_of, middle_of, nearest_prey
 from arcshot.engine.kernels.aiming import aim_offset
 from arcshot.engine.kernels.flight import may_turn, propel, turn
-from arcshot.engine.kernels.frames import VERTICAL, rotate, turned_any_way
+from arcshot.engine.kernels.frames import VERTICAL, forward_of, turned_any_way
 from arcshot.engine.kernels.phases import TIE, load_phase
 from arcshot.engine.kernels.reports import report
 from arcshot.engine.kernels.striking import is_armed
@@ -94,7 +94,7 @@ def drive(world: State, shot: Shot, rule: Rule) -> None:
     load_phase(world, shot, world.tick)
     force = steer(world, shot, rule)
     if rule.motion.push != 0.0:
-        launched = level(rotate(shot.frame, FORWARD))
+        launched = level(forward_of(shot.frame, world.flat))
         if dot(launched, launched) > VERTICAL:
             force = along(force, unit(launched, ZERO), rule.motion.push)
     propel(shot, force * (world.dt * world.dt) - UP * shot.gravity, True)

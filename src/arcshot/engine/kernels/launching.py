@@ -13,12 +13,12 @@ from arcshot.engine.kernels.aiming import (
     start_position,
 )
 from arcshot.engine.kernels.blocks import enrol, take_lane
-from arcshot.engine.kernels.frames import rotate
+from arcshot.engine.kernels.frames import forward_of
 from arcshot.engine.kernels.neighbours import list_shot
 from arcshot.engine.kernels.phases import MAX_SPEED, after, attend, plan
 from arcshot.engine.kernels.reports import report, report_birth
 from arcshot.engine.kernels.terrain import nearest_solid
-from arcshot.engine.kernels.vectors import FORWARD, Draw, along, chance
+from arcshot.engine.kernels.vectors import Draw, along, chance
 from arcshot.engine.state import FAR, NEVER, NONE, Flag, Moment, Order, Rule, Shot, State
 
 
@@ -62,7 +62,8 @@ def give_birth(world: State, order: Order, emitter: Emitter, index: int) -> Shot
     shot.position, shot.frame = start_position(world, shot, emitter), emitter.frame
     shot.heading, shot.speed = order.heading, min(abs(speed), MAX_SPEED) * world.dt
     if order.target == NONE and rule.homing.blind_range > 0.0:
-        shot.aim += along(shot.position, rotate(emitter.frame, FORWARD), rule.homing.blind_range)
+        forward = forward_of(emitter.frame, world.flat)
+        shot.aim += along(shot.position, forward, rule.homing.blind_range)
         shot.flags |= Flag.BLIND
     if not (order.exact or rule.plain_launch):
         orient(world, shot, rule, index)

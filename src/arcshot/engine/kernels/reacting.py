@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from arcshot.engine.declaration import LARGEST
 from arcshot.engine.events import Cause, What
 from arcshot.engine.jit.arithmetic import given, scramble
 from arcshot.engine.jit.compiler import kernel
@@ -65,7 +66,8 @@ def order_child(world: State, order: Order, shot: Shot, act: Act, key: int) -> N
     spawn = act.spawn
     order.kind, order.look = act.child, shot.look if spawn.inherit_look else NONE
     order.family, order.parent, order.tag = shot.family, shot.id, shot.tag
-    order.shooter, order.team, order.power = shot.shooter, shot.team, shot.power * spawn.power
+    order.shooter, order.team = shot.shooter, shot.team
+    order.power = min(shot.power * spawn.power, LARGEST)
     order.target = random_prey(world, shot, act, key) if spawn.retarget > 0.0 else shot.target
     order.due = after(world, world.tick, spawn.delay) if spawn.delay > 0.0 else world.tick
     order.held_until, order.fired, order.carried, order.exact = 0, 0, False, False
