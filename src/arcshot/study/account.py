@@ -91,6 +91,7 @@ class Incident(Struct, gc=False):
     vector: Point
     name: str  # of an effect, or the source of a blast or teleport
     flags: tuple[str, ...]
+    notes: Notes = field(default_factory=dict)
 
 
 class Total(Struct):

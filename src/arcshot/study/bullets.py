@@ -16,9 +16,11 @@ from arcshot.souls.flight import ASSUMPTIONS, Bullets, Reading
 from arcshot.souls.games import ATTACKS
 from arcshot.souls.links import SIDES, Links
 from arcshot.study.account import Account, Assumption, Unsimulated, Withheld
+from arcshot.study.guesses import guesses
 from arcshot.study.launch import launch
 from arcshot.study.rig import Rig
 from arcshot.study.scene import Scene
+from arcshot.study.visuals import note_visuals
 
 SAME_WITHIN = 0.001  # m, and points of attack: two results closer than this do not differ
 
@@ -49,7 +51,11 @@ def fire(
     )
     account.warnings += _warnings(account, bullets)
     account.unsimulated = _unsimulated(bullets, flown, reading)
-    account.assumptions = [*_contested(bullets, kinds, root, scene, reading)]
+    account.assumptions = [
+        *_contested(bullets, kinds, root, scene, reading),
+        *guesses(account, bullets, kinds, reading),
+    ]
+    note_visuals(account, bullets.rows)
     return account
 
 
@@ -101,7 +107,9 @@ def _warnings(account: Account, bullets: Bullets) -> Iterator[str]:
         if bullets.lacks_attack(row_id):
             side, attack = bullets.sides[row_id], bullets.rows[row_id].atkId_Bullet
             lack = "has no such row" if side in bullets.source.attacks else "is not in this source"
-            yield f"{row_id} hits with attack {attack}, and {ATTACKS[side]} {lack}."
+            others = [it for it, table in bullets.source.attacks.items() if attack in table]
+            advice = f" With {others[0]} as the shooter it has one." if others else ""
+            yield f"{row_id} hits with attack {attack}, and {ATTACKS[side]} {lack}.{advice}"
     for row_id in dict.fromkeys(int(it.kind) for it in account.projectiles):
         child = bullets.rows[row_id].HitBulletID
         if child in bullets.rows and bullets.rows[child].numShoot <= 0:

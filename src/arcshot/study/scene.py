@@ -63,7 +63,8 @@ class Figure(Part, frozen=True):
         aside = (1 - np.cos(rate * times)) / (rate or 1.0)
         x, y, z = self.velocity
         walked = np.stack([x * ahead + z * aside, y * times, z * ahead - x * aside], axis=1)
-        return np.asarray(self.position) + walked
+        feet: NDArray[np.float64] = walked + self.position
+        return feet
 
 
 class Shooter(Figure, frozen=True):

@@ -1,9 +1,12 @@
-"""Endings and launch conditions in plain words."""
+"""Parts of an account in plain words, for terminals, plots and pages alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from arcshot.engine.reactions import Spawn
-from arcshot.study.account import Projectile
+from arcshot.souls.flight.damage import SHARE
+from arcshot.study.account import Account, Projectile
+from arcshot.study.scene import Point, Scene
+from arcshot.text import counted, some
 
 _ENDINGS = {
     "expired": "expired",
@@ -57,3 +60,74 @@ def wanted_phrase(spawns: Sequence[Spawn]) -> str:
         for trigger in spawn.when
     )
     return f"it needs {' or '.join(needs)}" if needs else "no ending launches it"
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """
+    >>> number(13.002), number(-0.001), number(1200.5)
+    ('13', '0', '1200.5')
+    """
+    return f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def point(place: Point) -> str:
+    return f"({', '.join(map(number, place))})"
+
+
+def attack_phrase(damage: float, channels: Mapping[str, float]) -> str:
+    """
+    >>> attack_phrase(30, {"fire": 30, "physical_percent": 85, "magic_percent": 85, "knockback": 1})
+    'fire 30, knockback 1; 85% of weapon (physical, magic)'
+    """
+    shares: dict[str, list[str]] = {}
+    flats = []
+    for name, value in channels.items():
+        if name.endswith(SHARE):
+            shares.setdefault(number(value), []).append(name.removesuffix(SHARE))
+        else:
+            flats.append(f"{name} {number(value)}")
+    if not channels:
+        return f"damage {number(damage)}".replace("inf", "infinite") if damage else "no damage"
+    weapon = [f"{share}% of weapon ({', '.join(names)})" for share, names in shares.items()]
+    return "; ".join(filter(None, [", ".join(flats), *weapon]))
+
+
+def scene_sentence(scene: Scene) -> str:
+    """
+    >>> scene_sentence(Scene(target=None, hz=30))
+    'Muzzle at (0, 1.5, 0), no target, dirt ground, 30 Hz.'
+    """
+    x, y, z = (feet + it for feet, it in zip(scene.shooter.position, scene.muzzle, strict=True))
+    target = "no target"
+    if scene.target:
+        target = f"target at {point(scene.target.position)}"
+        target += f" moving at {point(scene.target.velocity)} m/s" * any(scene.target.velocity)
+        target += ", locked on" if scene.lock_on else ", not locked on"
+    others = len(scene.enemies) + len(scene.allies) + len(scene.objects)
+    parts = (
+        f"Muzzle at {point((x, y, z))}",
+        (scene.yaw or scene.pitch) and f"yaw {number(scene.yaw)}°, pitch {number(scene.pitch)}°",
+        target,
+        others and counted(others, "more actor"),
+        "no ground" if scene.ground == "none" else f"{scene.ground} ground",
+        scene.wall is not None and f"wall at {number(scene.wall)} m",
+        scene.hold and f"held {number(scene.hold)} s",
+        scene.hz and f"{scene.hz:g} Hz",
+        scene.seed and f"seed {scene.seed}",
+    )
+    return ", ".join(part for part in parts if isinstance(part, str)) + "."
+
+
+def outcome_sentence(account: Account) -> str:
+    hits = [f"{counted(it.hits, 'hit')} on {it.actor}" for it in account.totals]
+    flight = f"{counted(len(account.projectiles), 'projectile')} in {number(account.duration)} s"
+    return f"{flight}, {some(hits, 4) or 'no hits'}."
+
+
+def stop_sentence(account: Account) -> str:
+    """Empty unless the launch was cut off."""
+    limits = {
+        "horizon": f"Cut off at the horizon of {account.scene.seconds:g} s, with more to come.",
+        "budget": f"Cut off at the budget of {account.scene.budget:,} projectiles.",
+    }
+    return limits.get(account.stopped or "", "")

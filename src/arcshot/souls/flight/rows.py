@@ -12,6 +12,16 @@ from arcshot.souls.formats.layout import shortest
 from arcshot.souls.formats.rows import Integers
 from arcshot.souls.table import Table
 
+# They change no flight, and are only reported.
+VISUALS = ("sfxId_Bullet", "sfxId_Hit", "sfxId_Flick", "sfxId_ForceErase")
+ATTRIBUTES = (
+    "atkAttribute",
+    "spAttribute",
+    "Material_AttackType",
+    "Material_AttackMaterial",
+    "Material_Size",
+)
+
 
 class BulletRow(NamedTuple):
     # Launch

@@ -22,7 +22,7 @@ from arcshot.engine.kinds import (
 from arcshot.engine.reactions import Effect, Layers, Reaction, Spawn, Trigger
 from arcshot.souls.flight import conditions
 from arcshot.souls.flight.assumptions import Reading
-from arcshot.souls.flight.rows import BulletRow
+from arcshot.souls.flight.rows import ATTRIBUTES, VISUALS, BulletRow
 
 CHARACTERS, OBJECTS = "default", "object"  # layers of actors
 LARGE_OFFSET = 90.0  # m
@@ -63,10 +63,7 @@ _PIERCES: dict[tuple[bool, bool], Layers] = {
     (False, True): (OBJECTS,),
     (True, True): True,
 }
-NOTED = (
-    *("sfxId_Bullet", "sfxId_Hit", "sfxId_Flick", "sfxId_ForceErase", "atkAttribute"),
-    *("spAttribute", "Material_AttackType", "Material_AttackMaterial", "Material_Size"),
-)
+_NOTED = VISUALS + ATTRIBUTES
 _NO_LOB = Lob()
 
 Shared = TypeVar("Shared", bound=Part)
@@ -120,7 +117,7 @@ class Translation:
             pulse=self._shared(_pulse(row)),
             damage=damage,
             reactions=tuple(self._reactions(row)),
-            notes={name: value for name in NOTED if (value := getattr(row, name)) >= 0},
+            notes={name: value for name in _NOTED if (value := getattr(row, name)) >= 0},
         )
 
     def _launch(self, row: BulletRow) -> Launch:

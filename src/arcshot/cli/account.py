@@ -1,0 +1,42 @@
+"""Presenting one launch: as text, as JSON and as a plot."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arcshot.cli.source import warn
+from arcshot.text import printable
+
+if TYPE_CHECKING:
+    from arcshot.study.account import Account
+
+PlotOption = Annotated[
+    Path | None,
+    typer.Option("--plot", metavar="FILE", help="Draw side and top views to a .png, .svg or .pdf."),
+]
+AllOption = Annotated[bool, typer.Option("--all", help="Print long lists in full.")]
+
+
+def present(
+    account: "Account",
+    *,
+    as_json: bool = False,
+    plot: Path | None = None,
+    force: bool = False,
+    everything: bool = False,
+) -> None:
+    if plot:
+        from arcshot.plots import style
+        from arcshot.plots.launch import draw_launch
+
+        style.check_destination(plot, overwrite=force)
+        style.save(draw_launch(account), plot, overwrite=force)
+    if as_json:
+        print(account.to_json())
+    else:
+        from arcshot.cli.account_text import account_lines
+
+        print("\n".join(printable(line.rstrip()) for line in account_lines(account, everything)))
+    if plot:
+        warn(f"wrote {plot}.")

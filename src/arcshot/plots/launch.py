@@ -1,0 +1,259 @@
+"""One launch from the side and from above, to one scale."""
+
+import textwrap
+from collections import Counter
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.colors import to_hex, to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, FancyBboxPatch, Rectangle
+from numpy.typing import NDArray
+
+from arcshot.plots.style import COLORS, FAINT, INK, legible, styled
+from arcshot.study.account import Account, KindName
+from arcshot.study.scene import Member, Scene
+from arcshot.study.wording import outcome_sentence, scene_sentence, stop_sentence
+
+X, Y, Z = 0, 1, 2
+# In inches:
+WIDTH, LEFT, RIGHT = 10.0, 0.75, 0.3
+HEADING, GAP, BELOW, LINE = 1.35, 0.6, 0.6, 0.21
+TALLEST_VIEWS, LOWEST_VIEW = 6.0, 1.3
+
+LEGEND_KINDS, LEGEND_COLUMNS = 12, 3
+UNDERGROUND = 2.0  # m: how far below the ground the view follows a projectile
+UNCOLORED = 0xFFFFFF
+HIT = "#c81e1e"
+_ROLES = {
+    "shooter": "#5b6675",
+    "target": "#a8433a",
+    "enemy": "#a8433a",
+    "ally": "#3c8a5a",
+    "object": "#8a7448",
+}
+_MATERIALS = {
+    "dirt": "#e2d7c3",
+    "water": "#b7d8ee",
+    "swamp": "#c3cfa2",
+    "oil": "#b3abb8",
+    "shallows": "#d2e9ee",
+    "stone": "#c9ccd1",
+    "wood": "#d6bb94",
+    "metal": "#b6c0cb",
+}
+
+
+class _View(NamedTuple):
+    axes: Axes
+    up: int  # the axis drawn vertically; z always runs to the right
+
+    def flat(self, points: Any) -> NDArray[Any]:
+        return np.asarray(points, float)[..., [Z, self.up]]
+
+
+@styled()
+def draw_launch(account: Account) -> Figure:
+    colors = kind_colors(account)
+    entries, notes = _legend_entries(account, colors), _footnote(account)
+    low, high = _extent(account)
+    size = high - low
+    across = WIDTH - LEFT - RIGHT
+    scale = min(across / size[Z], TALLEST_VIEWS / (size[X] + size[Y]))  # inches to a metre
+    side, top = (max(size[axis] * scale, LOWEST_VIEW) for axis in (Y, X))
+    footer = LINE * (-(-len(entries) // LEGEND_COLUMNS) + len(notes)) + 0.3
+    height = HEADING + side + GAP + top + BELOW + footer
+    figure = Figure((WIDTH, height), layout="none")
+    middle = (low + high) / 2
+    for up, bottom, tall in ((Y, footer + BELOW + top + GAP, side), (X, footer + BELOW, top)):
+        axes = figure.add_axes((LEFT / WIDTH, bottom / height, across / WIDTH, tall / height))
+        axes.set_xlim(middle[Z] - across / scale / 2, middle[Z] + across / scale / 2)
+        # From above with z to the right, the shooter's right is down the page.
+        start = low[Y] if up == Y else middle[X] + tall / scale / 2
+        axes.set_ylim(start, start + tall / scale * (1 if up == Y else -1))
+        axes.set_title("From the side" if up == Y else "From above")
+        axes.set_ylabel("height y (m)" if up == Y else "right x (m)")
+        _draw_view(_View(axes, up), account, colors)
+    axes.set_xlabel("forward z (m)")
+    _write(figure, account, entries, notes, footer)
+    return figure
+
+
+def kind_colors(account: Account) -> dict[KindName, str]:
+    """A kind's own colour, darkened if it would not show on white, or else one from the palette."""
+    own = {it.kind: it.color for it in account.projectiles}
+    colors = {}
+    for index, (kind, color) in enumerate(own.items()):
+        red, green, blue = (channel / 255 for channel in color.to_bytes(3, "big"))
+        dim = min(0.55 / max(0.3 * red + 0.6 * green + 0.1 * blue, 0.01), 1)
+        darkened = to_hex((red * dim, green * dim, blue * dim))
+        colors[kind] = COLORS[index % len(COLORS)] if color == UNCOLORED else darkened
+    return colors
+
+
+def _extent(account: Account) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The corners of what is worth showing, with a margin."""
+    scene, trails = account.scene, account.trails
+    floor = -np.inf if scene.ground == "none" else -UNDERGROUND
+    shown = trails.positions[:, Y] >= floor
+    centres, radii = trails.positions[shown], trails.radii[shown, None]
+    corners = [centres - radii, centres + radii]
+    for member in scene.cast:
+        feet = member.figure.feet_at([0, account.duration if member.role != "shooter" else 0])
+        half = np.array(member.figure.extent) / 2
+        corners += [feet - half * [1, 0, 1], feet + half * [1, 2, 1]]
+    for it in scene.deflectors:
+        corners.append(np.array(it.position) + np.array([[-it.radius], [it.radius]]))
+    points = np.concatenate(corners)
+    low, high = points.min(axis=0), points.max(axis=0)
+    if scene.ground != "none":
+        low[Y] = min(max(low[Y], floor), 0)
+    margin = max(0.035 * (high - low).max(), 0.3)
+    return low - margin * np.array([1, 0.6, 1]), high + margin * np.array([1, 1.5, 1])
+
+
+def _draw_view(view: _View, account: Account, colors: dict[KindName, str]) -> None:
+    _draw_terrain(view, account.scene)
+    for member in account.scene.cast:
+        _draw_actor(view, member, account.duration)
+    for it in account.scene.deflectors:
+        centre = tuple(view.flat(it.position))
+        view.axes.add_patch(Circle(centre, it.radius, fc="#7a52c722", ec="#7a52c7", ls="--"))
+    if account.projectiles:
+        _draw_projectiles(view, account, colors)
+    if account.hits:
+        places = np.unique(view.flat([hit.position for hit in account.hits]), axis=0)
+        view.axes.scatter(*places.T, s=42, c=HIT, marker="x", linewidths=1.6, zorder=6)
+
+
+def _draw_terrain(view: _View, scene: Scene) -> None:
+    axes = view.axes
+    (near, far), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    if view.up == Y and scene.ground != "none":
+        axes.axhspan(min(bottom, 0), 0, color=_MATERIALS[scene.ground], lw=0, zorder=1)
+    for box in scene.solid_boxes:
+        corner, size = view.flat(box.low), view.flat(box.high) - view.flat(box.low)
+        fill = _MATERIALS[box.material]
+        axes.add_patch(Rectangle(tuple(corner), *size, fc=fill, ec=FAINT, lw=0.5, zorder=1.5))
+    # A slope is shown where it cuts the plane x = 0.
+    for slope in scene.slopes if view.up == Y else ():
+        normal = view.flat(slope.normal)
+        if length := np.linalg.norm(normal):
+            on = normal * np.dot(slope.point, slope.normal) / length**2
+            reach = 2 * np.abs([near, far, bottom, top, *on]).sum() / length
+            along, behind = np.array([normal[1], -normal[0]]) * reach, -normal * reach
+            outline = np.array([on - along, on + along, on + along + behind, on - along + behind])
+            axes.fill(*outline.T, color=_MATERIALS[slope.material], lw=0, zorder=1)
+
+
+def _draw_actor(view: _View, member: Member, duration: float) -> None:
+    figure, color = member.figure, _ROLES[member.role]
+    size = view.flat(figure.extent)
+    rounding = 0 if figure.size else figure.radius
+    way = view.flat(figure.feet_at(np.linspace(0, duration, 60)))
+    moves = any(figure.velocity)
+    for feet, fill in ((way[0], "40"), (way[-1], "10"))[: 1 + moves]:
+        corner = feet - size / 2 * [1, view.up == X]
+        shape = f"round,pad=0,rounding_size={rounding}"
+        view.axes.add_patch(
+            FancyBboxPatch(
+                tuple(corner), *size, boxstyle=shape, fc=color + fill, ec=color, zorder=2
+            )
+        )
+    if moves:
+        view.axes.plot(*way.T, color=color, ls=":", lw=1, zorder=2)
+    if view.up == Y:
+        view.axes.annotate(
+            legible(member.name, 20),
+            (way[0, 0], way[0, 1] + size[1]),
+            (0, 3),
+            textcoords="offset points",
+            ha="center",
+            color=color,
+            fontsize=8.5,
+            zorder=7,
+        )
+
+
+def _draw_projectiles(view: _View, account: Account, colors: dict[KindName, str]) -> None:
+    trails, axes = account.trails, view.axes
+    points = view.flat(trails.positions)
+    each = to_rgba_array([colors[it.kind] for it in account.projectiles])
+    crowd = len(each)
+    lines = np.split(points, trails.starts[1:-1])
+    width = 1.8 if crowd < 10 else 1.1 if crowd < 200 else 0.5
+    axes.add_collection(LineCollection(lines, colors=each, linewidths=width, alpha=0.85, zorder=4))
+    # Spheres that coincide in this view are drawn once, or they would turn opaque.
+    last = trails.starts[1:] - 1
+    ends = np.column_stack([points[last], 2 * trails.radii[last], each[:, :3]])
+    ends = np.unique(ends.round(2), axis=0)
+    places, sizes, tints = ends[:, :2], ends[:, 2], ends[:, 3:]
+    axes.add_collection(
+        EllipseCollection(
+            sizes,
+            sizes,
+            0,
+            units="xy",
+            offsets=places,
+            offset_transform=axes.transData,
+            facecolors=to_rgba_array(tints, 0.1 if crowd < 200 else 0.03),
+            edgecolors=to_rgba_array(tints, 0.6 if crowd < 200 else 0.2),
+            linewidths=0.6,
+            zorder=3,
+        )
+    )
+    axes.scatter(*places.T, s=5 * width, c=tints, linewidths=0, zorder=5)
+
+
+def _legend_entries(account: Account, colors: dict[KindName, str]) -> list[Artist]:
+    counts = Counter(it.kind for it in account.projectiles)
+    entries: list[Artist] = []
+    for kind, count in list(counts.items())[:LEGEND_KINDS]:
+        several = f"{count:,} × " * (count > 1)
+        label = legible(f"{several}{kind}  {account.labels.get(kind, '')}", 42)
+        entries.append(Line2D([], [], color=colors[kind], lw=2.5, label=label))
+    if len(counts) > LEGEND_KINDS:
+        entries.append(Line2D([], [], lw=0, label=f"and {len(counts) - LEGEND_KINDS:,} more kinds"))
+    ring = {"mfc": "none", "mec": FAINT, "ms": 9, "label": "size where it ended"}
+    cross = {"color": HIT, "mew": 1.6, "label": "hit"}
+    marks: list[tuple[str, dict[str, Any]]] = [("o", ring), *[("x", cross)] * bool(account.hits)]
+    return entries + [Line2D([], [], lw=0, marker=marker, **look) for marker, look in marks]
+
+
+def _footnote(account: Account) -> list[str]:
+    assumed = [f"{it.name}={it.value}" if it.rivals else it.name for it in account.assumptions]
+    left_out = dict.fromkeys(it.field for it in account.unsimulated)
+    text = "Simulated by arcshot, not recorded in a game."
+    text += f" Assumes {', '.join(assumed)}." * bool(assumed)
+    text += f" Not simulated: {', '.join(left_out)}." * bool(left_out)
+    return textwrap.wrap(text, 150)
+
+
+def _write(
+    figure: Figure, account: Account, entries: list[Artist], notes: list[str], footer: float
+) -> None:
+    inches = figure.dpi_scale_trans
+    top = figure.get_figheight()
+    outcome = f"{outcome_sentence(account)} {stop_sentence(account)}"
+    for text, drop, size, color, weight in (
+        (legible(account.title, 72), 0.42, 14, INK, "bold"),
+        (legible(outcome, 115), 0.69, 10.5, INK, "normal"),
+        (legible(scene_sentence(account.scene), 135), 0.91, 9, FAINT, "normal"),
+    ):
+        figure.text(LEFT, top - drop, text, size=size, color=color, weight=weight, transform=inches)
+    figure.legend(
+        handles=entries,
+        loc="upper left",
+        bbox_to_anchor=(LEFT, footer),
+        bbox_transform=inches,
+        ncols=LEGEND_COLUMNS,
+        fontsize=8.5,
+        borderpad=0,
+        borderaxespad=0,
+        handlelength=1.4,
+    )
+    figure.text(LEFT, 0.14, "\n".join(notes), size=8, color=FAINT, transform=inches)

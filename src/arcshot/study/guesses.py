@@ -1,0 +1,193 @@
+"""Which guessed rules a launch ran into. A guess has no rival to compare with, so each has a test."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from math import cos, radians
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.engine.kinds import Kind
+from arcshot.souls.flight import Bullets, Reading
+from arcshot.souls.flight.rows import BulletRow
+from arcshot.souls.flight.translation import AT_FEET, RETURNS, radius_is_unknown
+from arcshot.study.account import Account, Assumption, Projectile
+from arcshot.study.scene import Figure
+
+OPPOSITE = -cos(radians(0.1))
+TOUCHING = 0.001  # m
+
+# What each takes for granted. Braces name a field of the Reading.
+GUESSES = {
+    "braking": "braking stops a bullet and never reverses it",
+    "opposite_turn": "a turn to exactly the opposite direction goes to the right",
+    "aim_scatter": "hormingOffsetRange shifts the aim point evenly over a cube",
+    "negative_radius": "a negative hitRadius hits no actor, and is a point to terrain",
+    "leaving_terrain": "a bullet that starts in touch with terrain flies on if it is leaving",
+    "endless_hit": "isEndlessHit hits on every tick of contact",
+    "own_shooter": "isHitBothTeam never hits the shooter",
+    "deflectors": "deflectors act on the bullets, and in the directions, that their types suggest",
+    "wall_rebound": "a crawler leaves a wall along its rebound plus a share of its old direction",
+    "search_range": "a bullet that looks for enemies finds any within {search_range:g} m",
+    "scatter_radius": "a starting place that has no stated radius has one of {scatter_radius:g} m",
+    "follow_feet": "a bullet that follows the shooter's feet starts at them",
+    "returning": "a returning bullet homes on the shooter, turning at once if homingAngle is 0",
+    "lob": "a lob keeps its pitch while a speed within its limits reaches the target",
+}
+
+
+def guesses(
+    account: Account, bullets: Bullets, kinds: Mapping[str, Kind], reading: Reading
+) -> Iterator[Assumption]:
+    evidence = _Evidence(account, bullets, kinds)
+    for name, meaning in GUESSES.items():
+        if getattr(evidence, name)():
+            yield Assumption(name, "guess", meaning.format_map(vars(reading)), [])
+
+
+def _opposed(first: NDArray[Any], second: NDArray[Any]) -> bool:
+    sizes = np.linalg.norm(first, axis=-1) * np.linalg.norm(second, axis=-1)
+    return bool(((first * second).sum(axis=-1) < OPPOSITE * sizes).any())
+
+
+def _middle(figure: Figure, times: NDArray[Any]) -> NDArray[np.float64]:
+    return figure.feet_at(times) + np.array([0, figure.extent[1] / 2, 0])
+
+
+class _Evidence:
+    """A method for each of GUESSES, which says whether the launch met it."""
+
+    def __init__(self, account: Account, bullets: Bullets, kinds: Mapping[str, Kind]) -> None:
+        self._account, self._scene, self._trails = account, account.scene, account.trails
+        flown = {it.kind for it in account.projectiles}
+        self._rows = {name: bullets.rows[int(name)] for name in flown}
+        self._kinds = {name: kinds[str(name)] for name in flown}
+        self._locked = bool(self._scene.target and self._scene.lock_on) or any(
+            it.cause == "found" for it in account.projectiles
+        )
+        self._incidents = {it.what for it in account.incidents}
+
+    def _flew(self, test: Callable[[BulletRow], object]) -> bool:
+        return any(map(test, self._rows.values()))
+
+    @cached_property
+    def _owners(self) -> NDArray[np.intp]:
+        return self._trails.owners
+
+    def _points(self, test: Callable[[Kind], object]) -> NDArray[np.bool_]:
+        """Which points of the trails belong to kinds that pass a test."""
+        passes = {name: bool(test(kind)) for name, kind in self._kinds.items()}
+        return np.array([passes[it.kind] for it in self._account.projectiles], bool)[self._owners]
+
+    def _families(self) -> Iterator[tuple[Projectile, Projectile]]:
+        by_id = {it.id: it for it in self._account.projectiles}
+        return ((by_id[it.parent], it) for it in by_id.values() if it.parent is not None)
+
+    def braking(self) -> bool:
+        def stalled(it: Projectile) -> bool:
+            motion = self._kinds[it.kind].motion
+            far = it.path > motion.range
+            braking = (motion.far_acceleration if far else motion.acceleration) or 0.0
+            # With gravity, what is left at rest is the fall of one tick.
+            fall = abs((motion.far_gravity if far else motion.gravity) or 0.0)
+            at_rest = it.end_speed <= fall / (self._scene.hz or 1) + TOUCHING
+            begun = it.ended - it.born > motion.acceleration_from
+            return braking < 0 and at_rest and begun and motion.max_speed > motion.min_speed == 0
+
+        return any(map(stalled, self._account.projectiles))
+
+    def opposite_turn(self) -> bool:
+        trails, scene = self._trails, self._scene
+        parents = {it.parent for it in self._account.projectiles}
+        hands_on = np.array([it.id in parents for it in self._account.projectiles], bool)
+        first, last = trails.starts[:-1][hands_on], trails.starts[1:][hands_on] - 1
+        if _opposed(trails.velocities[first], trails.velocities[last]):
+            return True
+        sought = {"shooter": scene.shooter, "target": scene.target if self._locked else None}
+        for toward, figure in sought.items():
+            steered = self._points(
+                lambda it, toward=toward: (  # type: ignore[misc]
+                    it.homing.toward == toward and 0 < it.homing.turn_rate < np.inf
+                )
+            )
+            if figure and _opposed(
+                trails.velocities[steered],
+                _middle(figure, trails.times[steered]) - trails.positions[steered],
+            ):
+                return True
+        return False
+
+    def aim_scatter(self) -> bool:
+        return (self._locked or "acquired" in self._incidents) and any(
+            it.homing.scatter
+            and (it.homing.turn_rate or (it.launch.aim_cone and it.launch.aim_scatters))
+            for it in self._kinds.values()
+        )
+
+    def negative_radius(self) -> bool:
+        return self._flew(lambda row: row.hitRadius < 0)
+
+    def leaving_terrain(self) -> bool:
+        buried = {it.projectile for it in self._account.incidents if it.what == "born_in_terrain"}
+        buried |= {
+            child.id
+            for parent, child in self._families()
+            if parent.cause == "terrain"
+            and child.start == parent.end
+            and child.launch_radius >= parent.end_radius - TOUCHING
+        }
+        return any(
+            it.id in buried and it.path > TOUCHING and self._kinds[it.kind].body.terrain == "end"
+            for it in self._account.projectiles
+        )
+
+    def endless_hit(self) -> bool:
+        hits = Counter(
+            (hit.kind, hit.actor, body.shared_memory or hit.projectile)
+            for hit in self._account.hits
+            if (body := self._kinds[hit.kind].body).memory == 0
+        )
+        return any(count > 1 for count in hits.values())
+
+    def own_shooter(self) -> bool:
+        trails, shooter = self._trails, self._scene.shooter
+        near = self._points(lambda it: it.body.friendly_fire and it.body.strikes)
+        apart = np.abs(trails.positions[near] - _middle(shooter, trails.times[near]))
+        gaps = np.linalg.norm(np.maximum(apart - np.array(shooter.extent) / 2, 0), axis=1)
+        return bool((gaps <= trails.radii[near]).any())
+
+    def deflectors(self) -> bool:
+        causes = {it.cause for it in self._account.projectiles}
+        return "deflected" in self._incidents or bool(causes & {"erased", "detonated"})
+
+    def wall_rebound(self) -> bool:
+        return "bounced" in self._incidents
+
+    def search_range(self) -> bool:
+        seeks = not self._locked and bool(self._scene.target or self._scene.enemies)
+        return self._flew(
+            lambda row: (
+                row.autoSearchNPCThinkID > 0
+                or (seeks and row.isEnableAutoHoming and (row.homingAngle > 0 or row.FollowType))
+            )
+        )
+
+    def scatter_radius(self) -> bool:
+        enemies = bool(self._scene.target or self._scene.enemies)
+        return self._flew(
+            lambda row: radius_is_unknown(row) and (enemies or row.EmittePosType == 1)
+        )
+
+    def follow_feet(self) -> bool:
+        return self._flew(lambda row: row.FollowType == AT_FEET)
+
+    def returning(self) -> bool:
+        return self._flew(lambda row: row.FollowType == RETURNS)
+
+    def lob(self) -> bool:
+        return any(
+            it.launch.lob.max_speed and (self._locked or it.homing.blind_range)
+            for it in self._kinds.values()
+        )
