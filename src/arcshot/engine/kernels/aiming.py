@@ -3,6 +3,7 @@
 from math import sqrt
 from typing import NamedTuple
 
+from arcshot.engine.events import NOBODY
 from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.kernels.actors import anchor_of, hunter_of, middle_of, nearest_prey
 from arcshot.engine.kernels.frames import (
@@ -70,7 +71,8 @@ def place_emitter(world: State, order: Order, rule: Rule, muzzle: Vec) -> Emitte
 @kernel
 def pose_emitter(world: State, order: Order, rule: Rule) -> Frame:
     frame, pose = order.frame, rule.launch.pose
-    if pose == "level" and not world.flat:
+    levels = pose == "level" or (pose == "upright" and order.parent != NOBODY)
+    if levels and not world.flat:
         frame = levelled(frame)
     elif pose == "impact" and dot(order.normal, order.normal) > 0.0:
         frame = turned_onto(frame, order.normal)

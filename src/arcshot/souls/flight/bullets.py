@@ -13,7 +13,7 @@ from arcshot.souls.enums import uses_late_launch_conditions
 from arcshot.souls.flight.assumptions import Reading
 from arcshot.souls.flight.damage import NO_ATTACK, damage_of
 from arcshot.souls.flight.rows import AttackRow, BulletRow, fetch
-from arcshot.souls.flight.translation import PLACES, RETURNS, Dialect, Translation, pulses
+from arcshot.souls.flight.translation import PLACES, POSTURES, RETURNS, Dialect, Translation, pulses
 from arcshot.souls.links import DUMMY_ATTACKS, SIDES, Links
 from arcshot.souls.source import Source
 from arcshot.souls.table import Table
@@ -143,7 +143,7 @@ class Bullets:
                 "EmittePosType": row.EmittePosType in PLACES,
                 "attachEffectType": row.attachEffectType in self._dialect.wards,
                 "launchConditionType": row.launchConditionType in conditions or row.HitBulletID < 0,
-                "sfxPostureType": row.sfxPostureType <= 2,
+                "sfxPostureType": row.sfxPostureType in POSTURES,
                 "createLimitGroupId": row.createLimitGroupId in (0, *self._dialect.group_limits),
             }
             found += [

@@ -45,6 +45,8 @@ PLACES: dict[int, Place] = {
     5: "muzzle",
     6: "behind_target",
 }
+Pose = Literal["emitter", "level", "upright", "impact", "shooter"]
+POSTURES: dict[int, Pose] = {0: "emitter", 1: "upright", 2: "impact"}
 EARLY_WARDS = {
     0: Ward(),
     1: Ward(does="deflect", layers=("force",)),
@@ -283,12 +285,12 @@ def _resizes(row: BulletRow) -> bool:
     return row.hitRadiusMax >= 0 and row.spreadTime > 0
 
 
-def _pose(row: BulletRow) -> Literal["emitter", "level", "impact", "shooter"]:
+def _pose(row: BulletRow) -> Pose:
     if row.isOwnerOverrideInitAngle:
         return "shooter"
-    if PLACES.get(row.EmittePosType) == "raised" or row.sfxPostureType == 1:
+    if PLACES.get(row.EmittePosType) == "raised":
         return "level"
-    return "impact" if row.sfxPostureType == 2 else "emitter"
+    return POSTURES.get(row.sfxPostureType, "emitter")
 
 
 def _lob(row: BulletRow) -> Lob:
