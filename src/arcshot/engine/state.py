@@ -17,6 +17,8 @@ NEVER = 2**31 - 1  # as a tick
 NONE = -1  # as an index
 SKIN = 0.001  # m: this near a surface counts as touching it
 SHORT_PATH = 1000.0  # m: every tick's drift allows for rounding at this distance
+DIAGONAL = 1.74  # of a unit cube, rounded up
+PUSHED = -3.0 * FAR  # as a clearance: a blast has spoiled the move drafted for the shot
 HEIGHT_LEVELS = 4
 MAX_STRAYS = 8
 GROUPS = 256
@@ -72,6 +74,7 @@ class Rule(Kind, frozen=True, kw_only=True):
     triggers: U32  # of all its reactions
     # The rest is filled in by `phases.prepare`.
     reach: float  # its largest radius
+    keep: float  # share of speed that drag leaves
     ground: float  # height at which its centre may meet endless ground
     rough: bool  # whether there is any other terrain for it to meet
     turn_sin: float
@@ -79,6 +82,7 @@ class Rule(Kind, frozen=True, kw_only=True):
     accelerates_from: I32
     accelerates_until: I32
     attended: bool  # needs more than the block loops do, every tick
+    cruises: bool  # but `cruising` can often do it
     plain_launch: bool
 
 
@@ -261,6 +265,16 @@ class Grid:
     current: bool
 
 
+class Probe:
+    """A look at the actors round a point."""
+
+    point: Vec
+    first: I32  # of the entries of its cell
+    end: I32
+    unlisted: float  # no actor that the cell does not list is nearer than this
+    nearest: float  # nor is any actor at all, at any time in this tick
+
+
 class Recollection:
     owner: int  # a shot's id, or the complement of a family
     actor: int  # a handle; 0 in an empty entry
@@ -338,6 +352,9 @@ class State:
     shields: Buffer[Shield]
     neighbours: Buffer[Neighbour]
     neighbour_heads: Buffer[int]  # empty until something in this tick needs it
+    neighbour_range: float  # the index leaves out shots with more clearance; 0 if there is none
+    probe: Probe  # for the serial pass
+    cruisers: bool  # whether any kind cruises
 
     actors: Buffer[Actor]
     middles: Buffer[Vec]  # of actor n at n + 1, between a zero for no actor and a spare
@@ -362,3 +379,4 @@ class State:
     trial_events: int  # that earlier trials logged
     unclaimed: int  # blocks that no thread has taken
     unfinished: int
+    drafts: Block  # the next moves of the block being resolved

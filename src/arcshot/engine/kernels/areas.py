@@ -8,7 +8,7 @@ from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.jit.storage import resize
 from arcshot.engine.kernels.actors import box_of
 from arcshot.engine.kernels.grid import gather_actors, sort_nearby
-from arcshot.engine.kernels.neighbours import FIRST, next_neighbour
+from arcshot.engine.kernels.neighbours import FIRST, index_shots, next_neighbour
 from arcshot.engine.kernels.phases import radius_of
 from arcshot.engine.kernels.reports import report, report_hit
 from arcshot.engine.kernels.terrain import in_sight
@@ -27,7 +27,7 @@ from arcshot.engine.kernels.vectors import (
     unit,
 )
 from arcshot.engine.layout import Vec
-from arcshot.engine.state import NONE, Act, Box, Shot, State
+from arcshot.engine.state import FAR, NONE, PUSHED, Act, Box, Shot, State
 
 EYE_HEIGHT = 0.85  # of a shot's box: where a blast pushes it
 MAX_SAMPLES = 8.0  # along each side of a victim
@@ -106,6 +106,7 @@ def exposure_of(world: State, box: Box, centre: Vec) -> float:
 def push_shots(world: State, shot: Shot, act: Act, centre: Vec) -> None:
     reach = 2.0 * act.blast.strength
     around = box_around(centre, centre, reach)
+    index_shots(world, FAR)
     cursor = next_neighbour(world, around, FIRST)
     while cursor.entry != NONE:
         other = world.neighbours[cursor.entry].shot
@@ -116,6 +117,7 @@ def push_shots(world: State, shot: Shot, act: Act, centre: Vec) -> None:
             away = unit(along(eye, UP, EYE_HEIGHT * (box.high.y - box.low.y)) - centre, ZERO)
             push = away * (act.blast.push * nearness * exposure_of(world, box, centre))
             set_velocity(other, along(other.heading * other.speed, push, world.dt))
+            other.clearance = PUSHED
             notice = report(world, shot, What.PUSHED, NONE)
             notice.other, notice.vector, notice.reaction = other.id, push, act.index
         cursor = next_neighbour(world, around, cursor)
@@ -152,6 +154,9 @@ def teleport(world: State, shot: Shot, act: Act, slot: int) -> None:
     actor, move, key = world.actors[slot], act.teleport, scramble(shot.id, world.tick)
     centre = shot.position if shot.shooter == NONE else world.actors[shot.shooter].feet
     place = along(centre, random_bearing(world, key, Draw.BEARING), move.distance)
+    if move.separate_bearings:
+        other = along(centre, random_bearing(world, key, Draw.FACING), move.distance)
+        place = Vec(other.x, place.y, place.z)
     height = move.lowest + one_of(world, key, Draw.HEIGHT, max(move.highest - move.lowest, 0) + 1)
     actor.destination = Vec(place.x, place.y if world.flat else float(height), place.z)
     actor.arriving, world.arrivals = True, True

@@ -5,7 +5,7 @@ from arcshot.engine.jit.compiler import kernel, lane_kernel
 from arcshot.engine.jit.storage import prefetch, shot_in
 from arcshot.engine.kernels.actors import may_strike, time_of_touch
 from arcshot.engine.kernels.geometry import MISS
-from arcshot.engine.kernels.grid import Probe, locate, overlap, sound
+from arcshot.engine.kernels.grid import locate, overlap, sound
 from arcshot.engine.kernels.terrain import Leg, Room, room_in_terrain
 from arcshot.engine.kernels.vectors import all_axes, along, largest
 from arcshot.engine.layout import Array, Vec
@@ -17,6 +17,7 @@ from arcshot.engine.state import (
     WORDS,
     Block,
     Hull,
+    Probe,
     Rule,
     Shot,
     State,

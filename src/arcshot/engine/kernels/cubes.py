@@ -10,7 +10,7 @@ from arcshot.engine.kernels.actors import box_of, may_strike
 from arcshot.engine.kernels.areas import cube_of, set_velocity
 from arcshot.engine.kernels.geometry import MISS
 from arcshot.engine.kernels.grid import gather_actors, sort_nearby
-from arcshot.engine.kernels.neighbours import FIRST, next_neighbour
+from arcshot.engine.kernels.neighbours import FIRST, index_shots, next_neighbour
 from arcshot.engine.kernels.phases import radius_of
 from arcshot.engine.kernels.reacting import Occasion, occasion
 from arcshot.engine.kernels.spheres import advance, carry_of, meets_terrain, rebound, terrain_ends
@@ -26,12 +26,13 @@ from arcshot.engine.kernels.vectors import (
     along,
     box_around,
     dot,
+    length,
     magnitude,
     separation,
 )
 from arcshot.engine.kernels.wards import first_shield, meet_shield
 from arcshot.engine.layout import Vec
-from arcshot.engine.state import FAR, NONE, Box, Rule, Shot, Solid, State, Touch
+from arcshot.engine.state import DIAGONAL, FAR, NONE, SKIN, Box, Rule, Shot, Solid, State, Touch
 
 STILL = 1e-7  # an axis whose squared move is less than this crosses no face
 
@@ -79,6 +80,7 @@ def first_block(world: State, shot: Shot, way: Vec, distance: float) -> Wall:
 def slide(world: State, shot: Shot, rule: Rule, carry: Vec) -> Wall:
     """Move along y, x and z in turn, losing the speed on any axis that is blocked."""
     move, blocked = along(carry, shot.heading, shot.speed), Wall(MISS, ZERO, NONE)
+    unhindered = along(shot.position, shot.heading, shot.speed) + carry
     shot.path += shot.speed
     for turn in range(3):
         axis = UP if turn == 0 else RIGHT if turn == 1 else FORWARD
@@ -94,6 +96,8 @@ def slide(world: State, shot: Shot, rule: Rule, carry: Vec) -> Wall:
         else:
             velocity = shot.heading * shot.speed
             set_velocity(shot, along(velocity, axis, -dot(velocity, axis)))
+    if blocked.material == NONE:
+        shot.position = unhindered  # rounded as it is away from terrain
     return blocked
 
 
@@ -120,10 +124,11 @@ def crossing(box: Box, margin: float, start: Vec, move: Vec) -> float:
 def is_hidden(world: State, shot: Shot, search: Box, ahead: Vec, time: float) -> bool:
     """Whether an ordered shot is crossed sooner."""
     margin = world.rules[shot.kind].body.margin
-    path = box_around(
-        shot.position, along(shot.position, ahead, time), margin + world.ordered_reach
-    )
-    around = Box(along(path.low, UP, -world.ordered_reach), path.high)
+    reach = world.ordered_reach
+    path = box_around(shot.position, along(shot.position, ahead, time), margin)
+    both = Box(max(path.low, search.low), min(path.high, search.high))
+    around = Box(along(both.low - all_axes(reach), UP, -reach), both.high + all_axes(reach))
+    index_shots(world, length(ahead) + DIAGONAL * 2.0 * (margin + reach) + SKIN)
     cursor = next_neighbour(world, around, FIRST)
     while cursor.entry != NONE:
         other = world.neighbours[cursor.entry].shot
@@ -172,8 +177,8 @@ def travel_as_cube(world: State, shot: Shot, rule: Rule) -> Occasion:
         )
         if cause != NONE:
             return occasion(shot, cause, NONE)
-    ends = False
-    if meets_terrain(world, shot, rule):
+    ends, lowest = False, shot.position.y + min(shot.heading.y * shot.speed + carry.y, 0.0)
+    if (rule.rough or lowest <= rule.ground - rule.reach) and meets_terrain(world, shot, rule):
         ends = terrain_ends(world, shot, rule)
         wall = slide(world, shot, rule, carry)
     else:

@@ -7,8 +7,8 @@ from arcshot.engine.jit.arithmetic import least, most, round_down
 from arcshot.engine.jit.compiler import kernel, lane_kernel
 from arcshot.engine.jit.storage import append, resize, wipe
 from arcshot.engine.kernels.vectors import ZERO, all_axes, dot, largest
-from arcshot.engine.layout import I32, Vec
-from arcshot.engine.state import FAR, Box, Grid, Hull, State, Touch
+from arcshot.engine.layout import Vec
+from arcshot.engine.state import FAR, Box, Grid, Hull, Probe, State, Touch
 
 FEW = 8  # actors that share one endless cell
 REACH = 0.5  # an actor is listed in every cell within this many cells of it
@@ -122,16 +122,6 @@ def squared_gap(hull: Hull, point: Vec) -> float:
 def overlap(a: Hull, b: Hull) -> bool:
     apart = beyond(a, b.middle) - b.size
     return most(apart.x, most(apart.y, apart.z)) <= 0.0
-
-
-class Probe:
-    """A look at the actors round a point."""
-
-    point: Vec
-    first: I32  # of the entries of its cell
-    end: I32
-    unlisted: float  # no actor that the cell does not list is nearer than this
-    nearest: float  # nor is any actor at all, at any time in this tick
 
 
 @kernel

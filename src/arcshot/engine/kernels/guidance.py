@@ -3,8 +3,8 @@
 from math import sqrt
 
 from arcshot.engine.events import Cause, What
-from arcshot.engine.jit.arithmetic import given
-from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.jit.arithmetic import choose, given
+from arcshot.engine.jit.compiler import kernel, lane_kernel
 from arcshot.engine.kernels.actors import anchor_of, hunter_of, middle_of, nearest_prey
 from arcshot.engine.kernels.aiming import aim_offset
 from arcshot.engine.kernels.flight import may_turn, propel, turn
@@ -60,6 +60,13 @@ def turn_by_axis(world: State, shot: Shot, wanted: Vec, pitch_rate: float) -> No
     shot.heading = along(UP * rise, bearing, sqrt(max(1.0 - rise * rise, 0.0)))
 
 
+@lane_kernel
+def pull_toward(wanted: Vec, to_anchor: Vec, pull: float) -> Vec:
+    """The way to the aim point is divided by the distance to the anchor, not by its own length."""
+    distance = length(to_anchor)
+    return wanted * (pull / choose(distance > TINY, distance, NEAREST_PULL))
+
+
 @kernel
 def steer(world: State, shot: Shot, rule: Rule) -> Vec:
     """Turn the shot, and return the pull on it."""
@@ -83,10 +90,7 @@ def steer(world: State, shot: Shot, rule: Rule) -> Vec:
         turn_by_axis(world, shot, wanted, given(homing.pitch_rate, 0.0))
     elif homing.turn_rate > 0.0:
         turn(shot, wanted)
-    if homing.pull == 0.0:
-        return ZERO
-    distance = length(anchor - shot.position)
-    return wanted * (homing.pull / (distance if distance > TINY else NEAREST_PULL))
+    return ZERO if homing.pull == 0.0 else pull_toward(wanted, anchor - shot.position, homing.pull)
 
 
 @kernel
@@ -100,17 +104,28 @@ def drive(world: State, shot: Shot, rule: Rule) -> None:
     propel(shot, force * (world.dt * world.dt) - UP * shot.gravity, True)
 
 
+@lane_kernel
+def has_fuse(rule: Rule) -> bool:
+    return rule.fuse.contact + rule.fuse.proximity > 0.0
+
+
+@lane_kernel
+def fuse_at(shot: Shot, rule: Rule, distance: float) -> int:
+    """The cause that would end the shot at this distance from its target, or NONE."""
+    if distance <= rule.fuse.contact and rule.fuse.contact > 0.0:
+        return Cause.CONTACT
+    near = distance < rule.fuse.proximity * shot.power
+    return Cause.FUSE if near & (shot.last_distance < distance) else NONE
+
+
 @kernel
 def check_fuse(world: State, shot: Shot, rule: Rule) -> int:
     """Returns the cause that ends the shot, or NONE."""
     fuse, cause = rule.fuse, NONE
-    if shot.target != NONE and fuse.contact + fuse.proximity > 0.0:
+    if shot.target != NONE and has_fuse(rule):
         anchor = anchor_of(world.actors[shot.target], rule.homing.anchor == "feet")
         distance = length(anchor - shot.position)
-        if fuse.contact > 0.0 and distance <= fuse.contact:
-            cause = Cause.CONTACT
-        elif shot.last_distance < distance < fuse.proximity * shot.power:
-            cause = Cause.FUSE
+        cause = fuse_at(shot, rule, distance)
         shot.last_distance = distance
     if not is_armed(world, shot, rule):
         return NONE

@@ -1,19 +1,21 @@
 """Finding the ordered shots near a place, as they stand partway through a tick.
 
 The index is built when a tick first needs it. A shot that then changes cell is listed again, and
-its old entry is recognised as stale.
+its old entry is recognised as stale. While only places near actors are asked about, the index
+leaves out the shots that are far from all of them, and may list a shot twice.
 """
 
 from typing import NamedTuple
 
 from arcshot.engine.jit.arithmetic import round_down, scramble
-from arcshot.engine.jit.compiler import kernel
-from arcshot.engine.jit.storage import grow, resize
-from arcshot.engine.kernels.blocks import START, is_dead, next_seat, shot_at
+from arcshot.engine.jit.compiler import kernel, lane_kernel
+from arcshot.engine.jit.storage import grow, resize, shot_in
+from arcshot.engine.kernels.blocks import is_dead
 from arcshot.engine.layout import Vec
-from arcshot.engine.state import NONE, Box, Shot, State
+from arcshot.engine.state import FAR, NONE, Box, Shot, State
 
 CELL = 2.0  # m
+HEADROOM = 1.25  # so that a slightly faster shot needs no new index
 
 
 class Cursor(NamedTuple):
@@ -46,40 +48,71 @@ def bucket_of(world: State, cell: int) -> int:
     return scramble(cell, 0) & (len(world.neighbour_heads) - 1)
 
 
+@lane_kernel
+def link(world: State, index: int) -> None:
+    entry = world.neighbours[index]
+    entry.cell = cell_of(entry.shot.position)
+    bucket = bucket_of(world, entry.cell)
+    entry.next, world.neighbour_heads[bucket] = world.neighbour_heads[bucket], index
+
+
 @kernel
 def list_shot(world: State, shot: Shot) -> None:
     """Call for a shot that was born or has changed cell."""
     if len(world.neighbour_heads) and world.rules[shot.kind].ordered:
-        entry = grow(world.neighbours)
-        entry.shot, entry.cell = shot, cell_of(shot.position)
-        bucket = bucket_of(world, entry.cell)
-        entry.next = world.neighbour_heads[bucket]
-        world.neighbour_heads[bucket] = len(world.neighbours) - 1
+        grow(world.neighbours).shot = shot
+        link(world, len(world.neighbours) - 1)
+
+
+@lane_kernel
+def is_listed(world: State, shot: Shot) -> bool:
+    """Whether there is an index, and a cruising shot belongs in it."""
+    if world.neighbour_range == 0.0:
+        return False
+    return shot.clearance - world.drift <= world.neighbour_range or len(world.strays) > 0
 
 
 @kernel
-def index_shots(world: State) -> None:
+def relist(world: State, shot: Shot, start: Vec, listed: bool) -> None:
+    if not listed or cell_of(shot.position) != cell_of(start):
+        list_shot(world, shot)
+
+
+@kernel
+def forget_neighbours(world: State) -> None:
+    resize(world.neighbour_heads, 0)
+    world.neighbour_range = 0.0
+
+
+@kernel
+def index_shots(world: State, reach: float) -> None:
+    """Have the index hold every ordered shot within `reach` of an actor, or all if it is FAR."""
+    if reach <= world.neighbour_range:
+        return
+    world.neighbour_range = min(HEADROOM * reach, FAR)
+    resize(world.neighbours, 0)
+    for index in range(len(world.blocks)):
+        block = world.blocks[index]
+        for lane in range(block.count):
+            shot = shot_in(block, lane)
+            if is_listed(world, shot) and not is_dead(shot) and world.rules[shot.kind].ordered:
+                grow(world.neighbours).shot = shot
     buckets = 16
-    while buckets < world.alive:
+    while buckets < 2 * len(world.neighbours):
         buckets *= 2
     resize(world.neighbour_heads, buckets)
     for bucket in range(buckets):
         world.neighbour_heads[bucket] = NONE
-    resize(world.neighbours, 0)
-    seat = next_seat(world, START)
-    while seat.lane != NONE:
-        list_shot(world, shot_at(world, seat))
-        seat = next_seat(world, seat)
+    for entry in range(len(world.neighbours)):
+        link(world, entry)
 
 
 @kernel
 def next_neighbour(world: State, box: Box, cursor: Cursor) -> Cursor:
     """The next ordered shot whose position may be in a box. Its entry is NONE after the last."""
-    if not len(world.neighbour_heads):
-        index_shots(world)
     low = in_cells(box.low)
     span = in_cells(box.high) - low + Vec(1.0, 1.0, 1.0)
-    scan_all = span.x * span.y * span.z >= float(world.alive)
+    scan_all = span.x * span.y * span.z >= float(len(world.neighbours))
     step, cell, index = cursor
     while True:
         if scan_all:

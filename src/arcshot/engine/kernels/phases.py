@@ -24,6 +24,18 @@ def needs_attending(rule: Rule) -> bool:
 
 
 @kernel
+def can_cruise(rule: Rule) -> bool:
+    """Whether it is a cube of one size, moved by nothing but drag and a pull toward its target."""
+    motion, homing = rule.motion, rule.homing
+    forces = abs(motion.acceleration) + abs(motion.gravity) + abs(motion.push) + motion.min_speed
+    free = (forces == 0.0) & (min(motion.range, motion.max_speed) == inf)
+    pulled = (homing.turn_rate + homing.start + homing.stop == 0.0) & (homing.toward == "target")
+    pulled &= (homing.start_by == "path") & (not homing.stop_latches) & (motion.follow == "none")
+    cube = (rule.body.contact != "sphere") & (rule.body.growth_time == 0.0)
+    return cube & free & pulled & (rule.fuse.search == 0.0)
+
+
+@kernel
 def launches_plainly(rule: Rule) -> bool:
     launch = rule.launch
     angles = abs(launch.yaw) + abs(launch.yaw_step) + abs(launch.pitch) + abs(launch.pitch_step)
@@ -41,6 +53,8 @@ def prepare(world: State, rule: Rule) -> None:
     rule.accelerates_from = ticks_in(rule.motion.acceleration_from, world.hz)
     rule.accelerates_until = ticks_in(rule.motion.acceleration_until, world.hz)
     rule.attended, rule.plain_launch = needs_attending(rule), launches_plainly(rule)
+    rule.keep, rule.cruises = 1.0 / (1.0 + rule.motion.drag * world.dt), can_cruise(rule)
+    world.cruisers |= rule.cruises
     if rule.ordered:
         world.ordered_reach = max(world.ordered_reach, rule.reach)
 
@@ -84,7 +98,7 @@ def plan_motion(world: State, shot: Shot, rule: Rule, tick: int) -> None:
         acceleration = 0.0
     shot.acceleration = acceleration * world.dt * world.dt
     shot.gravity = gravity * world.dt * world.dt
-    shot.keep = 1.0 / (1.0 + motion.drag * world.dt)
+    shot.keep = rule.keep
     shot.min_speed = min(motion.min_speed, MAX_SPEED) * world.dt
     shot.max_speed = min(motion.max_speed, MAX_SPEED) * world.dt
 

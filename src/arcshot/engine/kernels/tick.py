@@ -7,7 +7,7 @@ one at a time in id order, which is the only place where shared state changes.
 from arcshot.engine.events import Cause
 from arcshot.engine.jit.arithmetic import scramble
 from arcshot.engine.jit.compiler import kernel
-from arcshot.engine.jit.storage import claim_blocks, finish_blocks, resize, shot_in
+from arcshot.engine.jit.storage import claim_blocks, finish_blocks, shot_in
 from arcshot.engine.kernels.actors import (
     advance_actors,
     complete_teleports,
@@ -15,11 +15,12 @@ from arcshot.engine.kernels.actors import (
     middle_of,
 )
 from arcshot.engine.kernels.blocks import START, compact, is_dead, next_seat, shot_at
+from arcshot.engine.kernels.cruising import cruise, draft_moves
 from arcshot.engine.kernels.cubes import travel_as_cube
 from arcshot.engine.kernels.flight import fly_block
 from arcshot.engine.kernels.guidance import acquire, check_fuse, drive, set_target
 from arcshot.engine.kernels.launching import fire_waiting
-from arcshot.engine.kernels.neighbours import cell_of, list_shot
+from arcshot.engine.kernels.neighbours import forget_neighbours, relist
 from arcshot.engine.kernels.phases import after, plan
 from arcshot.engine.kernels.reacting import (
     Occasion,
@@ -42,13 +43,14 @@ BLOCKS_PER_CLAIM = 4
 @kernel
 def travel(world: State, shot: Shot, rule: Rule) -> Occasion:
     """Move the shot, and return what ends it, if anything does."""
-    start, indexed = shot.position, len(world.neighbour_heads) > 0
+    start, indexed = shot.position, world.neighbour_range
+    shot.clearance = -1.0
     if rule.body.contact == "sphere":
         event = travel_as_sphere(world, shot, rule)
     else:
         event = travel_as_cube(world, shot, rule)
-    if indexed and cell_of(shot.position) != cell_of(start):
-        list_shot(world, shot)
+    if 0.0 < indexed == world.neighbour_range:  # an index built on the way has it already
+        relist(world, shot, start, indexed == FAR)
     if rule.attended and (event.trigger == NONE or event.trigger == Cause.TERRAIN):
         cause = check_fuse(world, shot, rule)
         if cause != NONE:
@@ -89,11 +91,15 @@ def resolve_woken(world: State) -> None:
     world.resolving, index = True, 0
     while index < len(world.blocks):
         block, done = world.blocks[index], 0
+        drafted = draft_moves(world, block)
         while done < block.woken_count:
-            shot = shot_in(block, block.woken[done])
-            if not is_dead(shot):
-                resolve(world, block, shot)
-            done += 1
+            lane = block.woken[done]
+            shot, done = shot_in(block, lane), done + 1
+            if is_dead(shot) or (
+                lane < drafted and cruise(world, shot, shot_in(world.drafts, lane))
+            ):
+                continue
+            resolve(world, block, shot)
         index += 1
     world.resolving = False
 
@@ -156,7 +162,7 @@ def begin_tick(world: State) -> None:
     if world.disturbed:
         world.drift, world.disturbed = 4.0 * FAR, False
         world.bounded = world.bounds.low.x > -0.5 * FAR
-    resize(world.neighbour_heads, 0)
+    forget_neighbours(world)
     raise_shields(world)
 
 
@@ -175,7 +181,7 @@ def fly_claimed_blocks(world: State) -> None:
 
 @kernel
 def tidy(world: State) -> None:
-    resize(world.neighbour_heads, 0)
+    forget_neighbours(world)
     if world.arrivals:
         complete_teleports(world)
     if world.buried:

@@ -1,0 +1,123 @@
+"""The short way through a tick, for a pulled cube that has nothing near it.
+
+Such shots act on one another, so each must move in its turn. But a block's moves can be drafted
+together, in a loop that vectorises, and then adopted one by one. The full way gives the same bits.
+"""
+
+from arcshot.engine.jit.arithmetic import least, most
+from arcshot.engine.jit.compiler import LOOP_WIDTH, block_loop, kernel, lane_kernel
+from arcshot.engine.jit.storage import shot_in
+from arcshot.engine.kernels.actors import anchor_of, may_strike
+from arcshot.engine.kernels.blocks import is_dead
+from arcshot.engine.kernels.clearance import TRUSTED
+from arcshot.engine.kernels.flight import propel
+from arcshot.engine.kernels.grid import locate, overlap, sound
+from arcshot.engine.kernels.guidance import fuse_at, has_fuse, pull_toward
+from arcshot.engine.kernels.neighbours import is_listed, relist
+from arcshot.engine.kernels.phases import MAX_SPEED
+from arcshot.engine.kernels.terrain import room_in_terrain
+from arcshot.engine.kernels.vectors import ROUNDING, UP, all_axes, along, largest, length, magnitude
+from arcshot.engine.state import DIAGONAL, FAR, NONE, PUSHED, Block, Flag, Hull, Shot, State
+
+
+@block_loop
+def draft_lanes(block: Block, drafts: Block, end: int, dt: float) -> None:
+    """Each draft comes with its target's anchor as `aim`, and its pull as `acceleration`."""
+    for lane in range(end):
+        shot, draft = shot_in(block, lane), shot_in(drafts, lane)
+        anchor, start = draft.aim, shot.position
+        force = pull_toward(anchor + shot.aim - start, anchor - start, draft.acceleration)
+        draft.heading, draft.speed, draft.acceleration = shot.heading, shot.speed, 0.0
+        draft.min_speed, draft.max_speed = 0.0, MAX_SPEED * dt
+        propel(draft, force * (dt * dt), True)
+        draft.position = along(start, draft.heading, draft.speed)
+        draft.last_distance = length(anchor - draft.position)
+
+
+@kernel
+def draft_moves(world: State, block: Block) -> int:
+    """Returns how many of the block's lanes have a draft."""
+    if block.flies or world.cautious or world.ward_count or not world.cruisers:
+        return 0
+    block.woken_count = 0
+    for lane in range(block.count):
+        block.woken[block.woken_count] = lane
+        block.woken_count += 0 if is_dead(shot_in(block, lane)) else 1
+    for index in range(block.woken_count):
+        lane = block.woken[index]
+        shot, draft = shot_in(block, lane), shot_in(world.drafts, lane)
+        if shot.target != NONE:
+            rule = world.rules[shot.kind]
+            draft.aim = anchor_of(world.actors[shot.target], rule.homing.anchor == "feet")
+            draft.acceleration, draft.keep = rule.homing.pull, rule.keep
+    # Spare lanes cost less than a loop for the remainder.
+    draft_lanes(block, world.drafts, (block.count + LOOP_WIDTH - 1) & -LOOP_WIDTH, world.dt)
+    return block.count
+
+
+@kernel
+def passes_actors(world: State, shot: Shot, draft: Shot, reach: float) -> bool:
+    """For a move that ends too near an actor for a distance to settle it."""
+    rule = world.rules[shot.kind]
+    half = draft.heading * (0.5 * draft.speed * rule.body.look_ahead * world.hz)
+    seen = Hull(draft.position + half, max(half, -half) + all_axes(reach))
+    for entry in range(world.probe.first, world.probe.end):
+        slot = world.grid.entries[entry]
+        if overlap(world.hulls[slot], seen) and may_strike(world, shot, rule, slot):
+            return False
+    return True
+
+
+@kernel
+def finds_room(world: State, shot: Shot, draft: Shot, needed: float) -> bool:
+    """Measure the shot's clearance afresh, and return whether its move can touch nothing."""
+    rule, here = world.rules[shot.kind], shot.position
+    gap, floor = FAR, rule.ground  # for its middle
+    if world.bounded:
+        gap = -largest(most(world.bounds.low - here, here - world.bounds.high))
+    if rule.rough:
+        middle = along(here, UP, rule.radius)
+        room = room_in_terrain(world.terrain, rule, middle, draft.speed, middle.y)
+        gap, floor = least(gap, room.gap - DIAGONAL * rule.radius), most(floor, room.floor)
+    slop = world.margin + 4.0 * ROUNDING * (magnitude(here) + needed)
+    reach = slop + (rule.body.margin if rule.body.contact == "look_ahead" else 2.0 * rule.radius)
+    probe = world.probe
+    probe.point = here
+    locate(world, probe)
+    sound(world, probe)
+    gap = TRUSTED * least(gap, probe.unlisted - DIAGONAL * reach) - slop
+    shot.clearance = least(gap, TRUSTED * probe.nearest - DIAGONAL * reach)
+    shot.floor = max(floor - rule.radius, rule.body.void)
+    if gap <= needed or not keeps_height(shot, draft):
+        return False
+    return shot.clearance > needed or passes_actors(world, shot, draft, reach)
+
+
+@lane_kernel
+def keeps_height(shot: Shot, draft: Shot) -> bool:
+    return least(shot.position.y, draft.position.y) > shot.floor
+
+
+@lane_kernel
+def cruise(world: State, shot: Shot, draft: Shot) -> bool:
+    """Adopt the drafted move, unless anything else could happen to the shot in this tick."""
+    rule = world.rules[shot.kind]
+    timed = world.tick >= min(shot.expires, shot.next_pulse)
+    pulled = rule.cruises & (shot.target != NONE) & (shot.flags & Flag.ASTRAY == 0)
+    if timed | (not pulled) | (shot.clearance == PUSHED):
+        return False
+    if fuse_at(shot, rule, draft.last_distance) != NONE:
+        return False
+    start, listed = shot.position, is_listed(world, shot)
+    needed = draft.speed * (1.0 + rule.body.look_ahead * world.hz)
+    shot.clearance -= world.drift
+    clear = (shot.clearance > needed) & keeps_height(shot, draft) & (len(world.strays) == 0)
+    if not (clear or finds_room(world, shot, draft, needed)):
+        return False
+    shot.position, shot.heading, shot.speed = draft.position, draft.heading, draft.speed
+    shot.path, shot.clearance = shot.path + draft.speed, shot.clearance - draft.speed
+    if has_fuse(rule):
+        shot.last_distance = draft.last_distance
+    if is_listed(world, shot):
+        relist(world, shot, start, listed)
+    return True
