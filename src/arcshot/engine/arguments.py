@@ -1,6 +1,6 @@
 """Turns callers' array-likes into what kernels read. Values are checked by the kernels."""
 
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,11 @@ from arcshot.errors import InputError
 FLOAT, WHOLE = np.dtype(np.float32), np.dtype(np.int64)
 UNSET = np.empty(0, WHOLE)
 NO, YES = np.zeros(1, bool), np.ones(1, bool)
+
+
+def _is_ready(values: object, dtype: np.dtype[Any]) -> TypeGuard[NDArray[Any]]:
+    """What a game passes in every frame needs no conversion."""
+    return type(values) is np.ndarray and values.dtype is dtype and values.flags.c_contiguous
 
 
 def _floats(name: str, values: ArrayLike) -> NDArray[Any]:
@@ -29,6 +34,8 @@ def as_array(name: str, values: ArrayLike) -> NDArray[Any]:
 
 def vectors(name: str, values: ArrayLike, dimensions: int) -> NDArray[np.float32]:
     """One vector or many, as (n, 3)."""
+    if _is_ready(values, FLOAT) and values.shape[1:] == (3,) and dimensions == 3:
+        return values
     array = _floats(name, values)
     shape = array.shape
     if len(shape) > 2 or (shape[-1] != dimensions and shape != (0,)):
@@ -49,6 +56,8 @@ def numbers(name: str, values: ArrayLike | None) -> NDArray[Any]:
 def wholes(name: str, values: ArrayLike | None) -> NDArray[np.int64]:
     if values is None:
         return UNSET
+    if _is_ready(values, WHOLE) and values.ndim == 1:
+        return values
     array = values if type(values) is np.ndarray else as_array(name, values)
     if array.dtype.kind not in "iu" and array.size:
         raise InputError(f"{name} must be 64-bit whole numbers, not {array.dtype.name}.")

@@ -14,13 +14,14 @@ from arcshot.engine.declaration import LARGEST
 from arcshot.engine.events import HEADER, STREAMS, Events, public_dtype
 from arcshot.engine.jit.loading import load_engine
 from arcshot.engine.kinds import Kind
-from arcshot.engine.layout import dtype_of
+from arcshot.engine.layout import dtype_of, offset_of
 from arcshot.engine.packing import LayerNames, pack, suggestion
 from arcshot.engine.requests import Job, Refusal
 from arcshot.engine.state import FAR, State
 from arcshot.errors import InputError
 
 KindsLike = str | int | Sequence[str] | ArrayLike
+ALIVE, NEXT_ID = (offset_of(State, name) // 8 for name in ("alive", "next_id"))
 
 
 class StaleHandleError(InputError):
@@ -37,6 +38,7 @@ class Core:
         self._lock = threading.RLock()
         storage = np.zeros(1, dtype_of(State))
         self._state: Any = storage[0]
+        self._counters = storage.view(np.int64).data  # much quicker to read
         self._address = storage.ctypes.data
         # At exit, a daemon thread may still be stepping.
         weakref.finalize(self, heap.release, self._state).atexit = False
@@ -70,6 +72,7 @@ class Core:
         heap.assign(self._state["acts"], tables.acts)
         self._kinds, self._layers, self._channels = kinds, layers, tables.channels
         self._indexes = {name: index for index, name in enumerate(kinds)}
+        self._kind_numbers = np.arange(len(kinds))[:, None]
         self._call(Job.REPLAN)
 
     @property
@@ -100,7 +103,7 @@ class Core:
         return int(self._state["tick"])
 
     def __len__(self) -> int:
-        return int(self._state["alive"])
+        return self._counters[ALIVE]
 
     def __bool__(self) -> bool:
         return True
@@ -128,7 +131,7 @@ class Core:
     def _kind_indexes(self, kinds: KindsLike) -> NDArray[np.int64]:
         try:
             if isinstance(kinds, str):
-                return np.array([self._indexes[kinds]], np.int64)
+                return self._kind_numbers[self._indexes[kinds]]
             given = arguments.as_array("kind", kinds)
             if given.dtype.kind in "UTO" and given.ndim == 1:
                 return np.array([self._indexes[name] for name in given.tolist()], np.int64)
@@ -141,7 +144,7 @@ class Core:
         return indexes
 
     def _drain(self, size: int) -> Events:
-        if size == HEADER.size:
+        if size == _EMPTY_LOG:
             return self._no_events
         data = bytearray(size)
         self._perform(self._address, _DRAIN, 0, (data,))
@@ -153,4 +156,4 @@ class Core:
             return self._drain(self._call(Job.LOG_SIZE))
 
 
-_DRAIN = int(Job.DRAIN)
+_DRAIN, _EMPTY_LOG = int(Job.DRAIN), HEADER.size

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arcshot.engine.arguments import NO, UNSET, YES, bounded, handles, numbers, rows_of, wholes
-from arcshot.engine.core import KindsLike
+from arcshot.engine.core import NEXT_ID, KindsLike
 from arcshot.engine.events import NOBODY
 from arcshot.engine.layout import dtype_of, offset_of
 from arcshot.engine.packing import LayerNames
@@ -119,7 +119,7 @@ class Shots(Stage):
         """
         with self._lock:
             given = self._launches(kind, origins, directions, options)
-            first = int(self._state["next_id"])
+            first = self._counters[NEXT_ID]
             born = self._perform(self._address, _FIRE, rows_of(given), self._launch_request(given))
             if born < 0:
                 self._refuse(born, given)
@@ -245,6 +245,17 @@ class Shots(Stage):
 
 _FIRE = int(Job.FIRE)
 # In the order of `requests.Changes`.
-_CHANGES = (
-    ["shots", "kind", "directions", "speed", "target", "shooter", "team", "strikes", "tag", "damage", "healths", "remove"]
-)
+_CHANGES = [
+    "shots",
+    "kind",
+    "directions",
+    "speed",
+    "target",
+    "shooter",
+    "team",
+    "strikes",
+    "tag",
+    "damage",
+    "healths",
+    "remove",
+]

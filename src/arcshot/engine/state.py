@@ -19,6 +19,7 @@ SKIN = 0.001  # m: this near a surface counts as touching it
 SHORT_PATH = 1000.0  # m: every tick's drift allows for rounding at this distance
 DIAGONAL = 1.74  # of a unit cube, rounded up
 PUSHED = -3.0 * FAR  # as a clearance: a blast has spoiled the move drafted for the shot
+MOVED = 2.0**62  # as a clearance: only its timers are left for the serial pass
 HEIGHT_LEVELS = 4
 MAX_STRAYS = 8
 GROUPS = 256

@@ -12,6 +12,8 @@ from arcshot.engine.layout import Array, Vec
 from arcshot.engine.state import (
     CHECKING,
     FAR,
+    MOVED,
+    NONE,
     SHORT_PATH,
     TURNING,
     WORDS,
@@ -61,28 +63,36 @@ def room_apart_from_actors(world: State, shot: Shot, rule: Rule, end: Vec, lowes
 
 
 @kernel
-def needs_resolving(world: State, shot: Shot, probe: Probe) -> bool:
-    """Renew a shot's clearance and move it, if that is all it lacked."""
-    if world.tick >= shot.due:
-        return True
+def passes_freely(world: State, shot: Shot, probe: Probe) -> bool:
+    """Renew a shot's clearance and move it, if its move touches nothing."""
     if shot.keep == 0.0:  # dead, as can be told without fetching its flags
         shot.clearance = FAR
-        return False
+        return True
     rule, end = world.rules[shot.kind], probe.point
     lowest, reach = least(shot.position.y, end.y), rule.reach + world.margin
     gap, floor = room_apart_from_actors(world, shot, rule, end, lowest)
     if (gap <= 0.0) | (lowest < floor) | world.cautious:
-        return True
+        return False
     to_actors = TRUSTED * probe.nearest - reach
     if to_actors <= shot.speed:
         if not shot.strikes:
             to_actors = FAR
         elif not misses_actors(world, shot, reach, probe):
-            return True
+            return False
     shot.position, shot.path = end, shot.path + shot.speed
     shot.floor = choose(probe.nearest == FAR, most(floor, world.ceiling + reach), floor)
     shot.clearance = least(gap, to_actors)
-    return False
+    return True
+
+
+@kernel
+def needs_resolving(world: State, shot: Shot, probe: Probe) -> bool:
+    if shot.due == NONE or not passes_freely(world, shot, probe):
+        return True
+    if world.tick < shot.due:
+        return False
+    shot.clearance = MOVED
+    return True
 
 
 @lane_kernel

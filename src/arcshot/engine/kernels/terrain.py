@@ -142,6 +142,7 @@ def nearest_solid(terrain: Terrain, rule: Rule, point: Vec, limit: float, after:
     while index != NONE:
         if blocks(terrain.solids[index], rule):
             limit = min(limit, gap_to(terrain.solids[index], point).distance)
+            box = box_around(point, point, max(limit, 0.0))
         index = next_solid(terrain, box, index)
     return limit
 

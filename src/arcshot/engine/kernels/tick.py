@@ -35,7 +35,7 @@ from arcshot.engine.kernels.spheres import travel_as_sphere
 from arcshot.engine.kernels.terrain import survey_terrain
 from arcshot.engine.kernels.vectors import Draw, chance, length, separation
 from arcshot.engine.kernels.wards import raise_shields
-from arcshot.engine.state import FAR, NONE, Block, Box, Moment, Rule, Shot, State
+from arcshot.engine.state import FAR, MOVED, NONE, Block, Box, Moment, Rule, Shot, State
 
 BLOCKS_PER_CLAIM = 4
 
@@ -44,8 +44,10 @@ BLOCKS_PER_CLAIM = 4
 def travel(world: State, shot: Shot, rule: Rule) -> Occasion:
     """Move the shot, and return what ends it, if anything does."""
     start, indexed = shot.position, world.neighbour_range
-    shot.clearance = -1.0
-    if rule.body.contact == "sphere":
+    moved, shot.clearance = shot.clearance == MOVED, -1.0
+    if moved:
+        event = occasion(shot, NONE, NONE)
+    elif rule.body.contact == "sphere":
         event = travel_as_sphere(world, shot, rule)
     else:
         event = travel_as_cube(world, shot, rule)

@@ -4,7 +4,7 @@ from enum import IntEnum
 from math import pi, sqrt
 from typing import NamedTuple
 
-from arcshot.engine.jit.arithmetic import fma, round_down, scramble
+from arcshot.engine.jit.arithmetic import fma, most, round_down, scramble
 from arcshot.engine.jit.compiler import kernel, lane_kernel
 from arcshot.engine.layout import Vec
 from arcshot.engine.state import Box, State
@@ -64,7 +64,7 @@ def largest(vector: Vec) -> float:
 @kernel
 def magnitude(vector: Vec) -> float:
     """The largest coordinate, which sets how coarsely the others round."""
-    return largest(max(vector, -vector))
+    return most(abs(vector.x), most(abs(vector.y), abs(vector.z)))
 
 
 @kernel
@@ -75,7 +75,8 @@ def box_around(start: Vec, end: Vec, margin: float) -> Box:
 @kernel
 def separation(a: Box, b: Box) -> float:
     """Negative if they overlap, and 0 if they only touch."""
-    return largest(max(a.low - b.high, b.low - a.high))
+    apart = most(a.low - b.high, b.low - a.high)
+    return most(apart.x, most(apart.y, apart.z))
 
 
 class Angle(NamedTuple):
