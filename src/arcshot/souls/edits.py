@@ -117,12 +117,12 @@ def apply_edits(
     with source.all_or_nothing():
         rows = [source.bullets[row_id] for row_id in ids]
         report.notes += _repeat_notes(source.bullets, ids)
-        _edit_rows(rows, [edit for edit in parsed if not edit.on_attack], report)
+        edit_rows(rows, [edit for edit in parsed if not edit.on_attack], report)
         if attack_edits := [edit for edit in parsed if edit.on_attack]:
             attacks = claim_attacks(source, ids, report, private_attack, shooter)
             if not attacks:
                 raise InputError(_why_no_attack(rows))
-            _edit_rows(attacks, attack_edits, report)
+            edit_rows(attacks, attack_edits, report)
     return report
 
 
@@ -194,7 +194,8 @@ def copy_rows(table: Table, new_ids: dict[int, int], report: Report) -> None:
     report.additions += [Addition(table.name, new, old) for old, new in new_ids.items()]
 
 
-def _edit_rows(rows: Sequence[Row], edits: Sequence[Edit], report: Report) -> None:
+def edit_rows(rows: Sequence[Row], edits: Sequence[Edit], report: Report) -> None:
+    """Make every edit to each of these rows of one table."""
     for edit in edits:
         if edit.field.lower() == NAME.lower():
             for row in rows:
