@@ -1,8 +1,7 @@
 """The damage sources, under the game's names for them."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from arcshot.engine.reactions import Area, Blast, Teleport
 from arcshot.guardian.rules import Rules
 
 HARMS_CREATIVE = "harms_creative"
@@ -37,8 +36,17 @@ AREA_SOURCES = (FIREBALL, ENERGY, CHAOS)
 SOURCES = (*AREA_SOURCES, FALL, EXPLOSION, OWNED_EXPLOSION)
 
 
-def source_of(reaction: Area | Blast | Teleport, *, has_shooter: bool = True) -> Source:
-    """The source of the hits that a reaction deals."""
+class Harmful(Protocol):
+    """An area, blast or teleport, or a hit that one dealt."""
+
+    @property
+    def source(self) -> str: ...
+
+    @property
+    def flags(self) -> tuple[str, ...]: ...
+
+
+def source_of(reaction: Harmful, *, has_shooter: bool = True) -> Source:
     if reaction.source == OWNED_EXPLOSION.name and not has_shooter:
         return EXPLOSION
     flags = tuple(flag for flag in reaction.flags if flag not in (LIGHTS_FIRES, BREAKS_BLOCKS))

@@ -1,0 +1,91 @@
+"""The shields of many players at once. Each array has a row per loadout and a column per trial."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.guardian.loadouts import Loadout
+
+Numbers = NDArray[np.floating[Any]]
+
+POINTS = {"wyvern": 256, "draconic": 512}
+CALMING = {"wyvern": 0.02, "draconic": 0.04}  # entropy lost per tick
+MAX_ENTROPY = 100
+RF_PER_POINT = 1000
+TICKS_TO_FILL = 60
+
+
+class Shields:
+    """Methods act on as many trials, from the first, as their arguments have columns."""
+
+    def __init__(self, loadouts: Sequence[Loadout], trials: int) -> None:
+        self.capacity = np.array([[POINTS[it.shield] * (1.0 + it.upgrade)] for it in loadouts])
+        calming = np.array([[CALMING[it.shield] * (1 + it.upgrade)] for it in loadouts])
+        self._calming = calming / MAX_ENTROPY
+        self.points = self.capacity.repeat(trials, axis=1)
+        self.entropy = np.zeros_like(self.points)  # as a share of the most
+
+    def absorb(self, damage: Numbers, cost: Numbers) -> Numbers:
+        """Take hits at `cost` points per damage, and return the damage that overflows."""
+        points, entropy = self.points[:, : len(cost)], self.entropy[:, : len(cost)]
+        wanted = damage * cost
+        absorbed = np.minimum(points, wanted)
+        entropy += (absorbed > 0) * (1 / MAX_ENTROPY + wanted / (20 * MAX_ENTROPY))
+        np.minimum(entropy, 1, out=entropy)
+        points -= absorbed
+        overflow: Numbers = (wanted - absorbed) / cost
+        return overflow
+
+    def recharge(self, ticks: Numbers, cooling: Numbers, rf: Numbers) -> None:
+        """Let ticks pass, in the first `cooling` of which entropy holds. It spends from `rf`.
+
+        In each tick entropy falls, and then the shield gains (1 − entropy) of a sixtieth of its
+        capacity, or of what it lacks if that is less. Both stretches are summed in closed form.
+        """
+        points, entropy = self.points[:, : len(ticks)], self.entropy[:, : len(ticks)]
+        full_step, calming = self.capacity / TICKS_TO_FILL, self._calming
+        lacking = (self.capacity - points) / full_step
+        steps = _steps_in(ticks, entropy, cooling, calming)
+        left = lacking - steps
+        # Few shields get within their last step, unless they were full already.
+        near = np.nonzero((left < 1) & (lacking > 0) & (ticks > 0))
+        if len(near[0]):
+            clocks = entropy[near], cooling[near], calming[near[0], 0]
+            left[near] = _last_step_left(lacking[near], ticks[near[1]], *clocks)
+        gained = np.minimum((lacking - np.maximum(left, 0)) * full_step, rf / RF_PER_POINT)
+        points += gained
+        rf -= gained * RF_PER_POINT
+        entropy -= np.minimum(entropy, calming * np.maximum(ticks - cooling, 0))
+
+
+def _steps_in(ticks: Numbers, entropy: Numbers, cooling: Numbers, calming: Numbers) -> Numbers:
+    """The sum of 1 − entropy over so many ticks."""
+    held = np.minimum(ticks, cooling)
+    falling = np.minimum(ticks - held, np.floor(entropy / calming))
+    steps: Numbers = ticks - entropy * (held + falling) + calming / 2 * falling * (falling + 1)
+    return steps
+
+
+def _ticks_for(steps: Numbers, entropy: Numbers, cooling: Numbers, calming: Numbers) -> Numbers:
+    """The first number of ticks for which `_steps_in` exceeds `steps`."""
+    rate = 1 - entropy
+    held = np.minimum(steps / np.maximum(rate, 1e-30), cooling)
+    held[rate == 0] = cooling[rate == 0]
+    rest, start = np.maximum(steps - rate * held, 0), rate + calming / 2
+    falling = (np.sqrt(start * start + 2 * calming * rest) - start) / calming
+    falling = np.minimum(falling, np.floor(entropy / calming))
+    calm = rest - falling * (start + calming / 2 * falling)
+    ticks: Numbers = np.floor(held + falling + calm) + 1
+    return ticks
+
+
+def _last_step_left(lacking: Numbers, ticks: Numbers, *clocks: Numbers) -> Numbers:
+    """Within its last step, each tick multiplies what a shield lacks by its entropy."""
+    steady = np.minimum(_ticks_for(np.maximum(lacking - 1, 0), *clocks) * (lacking >= 1), ticks)
+    so_far, slowing = _steps_in(steady, *clocks), ticks - steady
+    # Entropy changes so slowly that its mean gives the product to a hundredth of a point.
+    mean_entropy = 1 - (_steps_in(ticks, *clocks) - so_far) / np.maximum(slowing, 1)
+    left: Numbers = (lacking - so_far) * np.clip(mean_entropy, 0, 1) ** slowing
+    return left

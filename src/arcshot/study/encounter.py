@@ -1,0 +1,144 @@
+"""One attack of a hovering Chaos Guardian on one player, flown over many trials."""
+
+from math import ceil, cos, degrees, radians, sin
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.engine.declaration import about
+from arcshot.engine.events import Cause, What
+from arcshot.engine.reactions import Area, Blast, Teleport
+from arcshot.engine.trials import TrialResults
+from arcshot.errors import InputError
+from arcshot.guardian import ATTACKS, HZ, Rules, kinds
+from arcshot.guardian.attacks import Attack, exactly
+from arcshot.guardian.defence import Blows, Difficulty
+from arcshot.guardian.settings import Settings
+from arcshot.guardian.sources import SOURCES
+from arcshot.study.guardian_shot import SECONDS, embodied
+from arcshot.study.rig import SHOOTER, TARGET, Rig
+from arcshot.study.scene import ORIGIN, Figure, Scene, Shooter, Swat
+
+SPEEDS = {"stand": 0.0, "walk": 4.317, "sprint": 5.612, "strafe": 4.317, "fly": 10.9}  # blocks/s
+# A diamond sword and a fully drawn bow. The bow's reach is a guess at how far a player can aim.
+WEAPONS = {
+    "melee": {"reach": 3.0, "damage": 7.0, "interval": 0.625},
+    "bow": {"reach": 30.0, "damage": 6.0, "interval": 1.0},
+}
+
+
+class Encounter(Settings, frozen=True):
+    """The player starts on level ground, or above it if flying."""
+
+    movement: Annotated[
+        Literal["stand", "walk", "sprint", "strafe", "fly"],
+        about("`strafe` circles the guardian; the others go straight."),
+    ] = "stand"
+    speed: Annotated[float | None, about("Replaces the movement's own.", "blocks/s", 0, 1000)] = (
+        None
+    )
+    heading: Annotated[float, about("0 is away, 90 across and 180 closer.", "°", -360, 360)] = 0.0
+    altitude: Annotated[float, about("Of a player who flies.", "blocks", 0, 1000)] = 10.0
+    distance: Annotated[float, about("Level, at the start.", "blocks", 1, 1000)] = 60.0
+    height: Annotated[float, about("At which the guardian hovers.", "blocks", 0, 1000)] = 20.0
+    weapon: Annotated[
+        Literal["none", "melee", "bow"], about("What the player shoots projectiles down with.")
+    ] = "none"
+    accuracy: Annotated[float, about("Chance that the weapon hits.", "", 0, 1)] = 0.5
+    power_scale: Annotated[float, about("Multiplies every projectile's power.", "", 0, 100)] = 1.0
+    bombard_seconds: Annotated[float, about("Length of a bombardment.", "s", 0, 60)] = 5.0
+    difficulty: Annotated[Difficulty, about("It scales explosions only.")] = "normal"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.movement == "stand" and self.speed:
+            raise InputError("a player who stands has no speed; choose a movement, such as fly.")
+
+    @property
+    def pace(self) -> float:
+        return SPEEDS[self.movement] if self.speed is None else self.speed
+
+    def player(self) -> Figure:
+        circles = self.movement == "strafe"
+        way, weapon = radians(90 if circles else self.heading), WEAPONS.get(self.weapon)
+        return Figure(
+            position=(0.0, self.altitude * (self.movement == "fly"), self.distance),
+            velocity=(self.pace * sin(way), 0.0, self.pace * cos(way)),
+            veer=degrees(self.pace / self.distance) * circles,
+            swat=Swat(**weapon, accuracy=self.accuracy) if weapon else None,
+        )
+
+    def attack(self, name: str) -> Attack:
+        """With whatever the mod leaves open filled in."""
+        attack = ATTACKS[name]
+        return attack._replace(
+            timer=attack.timer or exactly(ceil(self.bombard_seconds * HZ)),
+            height=self.height if attack.height is None else attack.height,
+        )
+
+
+class Barrage(NamedTuple):
+    blows: Blows
+    projectile: NDArray[np.int32]  # of each blow, as an index into `guardian.TYPES`
+    # For each trial:
+    fired: NDArray[np.int64]
+    shot_down: NDArray[np.int64]
+    teleported: NDArray[np.bool_]
+
+
+def fly_attack(name: str, encounter: Encounter, rules: Rules, seeds: NDArray[np.int64]) -> Barrage:
+    attack, player = encounter.attack(name), encounter.player()
+    head = (0.0, attack.height or 0.0, 0.0)
+    scene = Scene(muzzle=ORIGIN, shooter=Shooter(position=head), target=player, ground="stone")
+    rig = Rig(kinds(rules), embodied(scene))
+    ways = player.feet_at(np.arange(attack.timer.stop) / HZ) - head
+    too_near = np.linalg.norm(ways, axis=1) < attack.stops_within
+    salvos = attack.salvos(seeds)
+    trial, tick, power = (part[~np.maximum.accumulate(too_near)[salvos.tick]] for part in salvos)
+    ways[:, 1] *= attack.aims_pitch
+    ways[np.linalg.norm(ways, axis=1) < 1e-6] = (0, 0, 1)  # right under it, any way will do
+    results = rig.world.trials(
+        attack.projectile,
+        head,
+        ways[tick],
+        seeds=seeds,
+        trial=trial,
+        delay=tick / HZ,
+        power=power * encounter.power_scale,
+        target=rig.handles[TARGET],
+        shooter=rig.handles[SHOOTER],
+        seconds=attack.timer.stop / HZ + SECONDS,
+    )
+    events = results.events
+
+    def tally(stream: str, chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
+        return np.bincount(results.trial_of(stream)[chosen], minlength=len(seeds))
+
+    return Barrage(
+        *_blows(results, _source_table(rig)),
+        fired=np.bincount(trial, minlength=len(seeds)),
+        shot_down=tally("endings", events.endings["cause"] == Cause.SHOT_DOWN),
+        teleported=tally("notices", events.notices["what"] == What.TELEPORTED) > 0,
+    )
+
+
+def _source_table(rig: Rig) -> NDArray[np.int64]:
+    """The index into SOURCES, for each kind and each of its reactions."""
+    names, reactions = (
+        [it.name for it in SOURCES],
+        [it.reactions for it in rig.world.kinds.values()],
+    )
+    table = np.zeros((len(reactions), max(map(len, reactions))), np.int64)
+    for kind, own in enumerate(reactions):
+        for index, reaction in enumerate(own):
+            if isinstance(reaction, Area | Blast | Teleport):
+                table[kind, index] = names.index(reaction.source)
+    return table
+
+
+def _blows(results: TrialResults, sources: NDArray[np.int64]) -> tuple[Blows, NDArray[Any]]:
+    hits = results.events.hits
+    felt = np.flatnonzero((hits["reaction"] >= 0) & (hits["actor_index"] == TARGET))
+    tick, damage, kind, reaction = (hits[it][felt] for it in ("tick", "damage", "kind", "reaction"))
+    return Blows(results.trial_of("hits")[felt], tick, damage, sources[kind, reaction]), kind
