@@ -32,17 +32,14 @@ _INCIDENTS = {
 def account_lines(account: Account, everything: bool = False) -> Iterator[str]:
     yield from (account.title, scene_sentence(account.scene), "", outcome_sentence(account))
     for total in account.totals:
-        if total.damage or total.channels:
+        if total.channels and total.hits > 1:
             yield f"  {total.actor} in all: {attack_phrase(total.damage, total.channels)}"
     if account.stopped:
         option = "--seconds" if account.stopped == "horizon" else "--budget"
         yield f"{stop_sentence(account)} {option} raises it."
     yield from account.warnings
-    yield from (
-        f"{it.child} was not fired: {it.reason}."
-        for it in account.withheld[:1]
-        if it.projectile is None
-    )
+    refused = (it for it in account.withheld if it.projectile is None)
+    yield from dict.fromkeys(f"A launch of {it.child} was refused: {it.reason}." for it in refused)
     sections = {
         "Chain": _chain(account),
         "Hits": _hits(account.hits),

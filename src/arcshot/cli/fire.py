@@ -34,12 +34,12 @@ def fire(
     path: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[SOURCE]",
+            metavar="SOURCE",
             help="A game's param archive, a Bullet.param, a CSV, a TOML of kinds, or: demo",
         ),
     ] = None,
     name: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A Bullet row, or a kind's name.")
+        str | None, typer.Argument(metavar="ID", help="A Bullet row, or a kind's name.")
     ] = None,
     edits: Annotated[
         list[str] | None,

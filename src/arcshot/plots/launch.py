@@ -11,7 +11,7 @@ from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.colors import to_hex, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Circle, FancyBboxPatch, Rectangle
+from matplotlib.patches import Circle, Rectangle
 from numpy.typing import NDArray
 
 from arcshot.plots.style import COLORS, FAINT, INK, legible, styled
@@ -23,7 +23,8 @@ X, Y, Z = 0, 1, 2
 # In inches:
 WIDTH, LEFT, RIGHT = 10.0, 0.75, 0.3
 HEADING, GAP, BELOW, LINE = 1.35, 0.6, 0.6, 0.21
-TALLEST_VIEWS, LOWEST_VIEW = 6.0, 1.3
+TALLEST_VIEWS, LOWEST_VIEW = 7.5, 1.3
+NAMES = 0.24  # room for actors' names, under their feet
 
 LEGEND_KINDS, LEGEND_COLUMNS = 12, 3
 UNDERGROUND = 2.0  # m: how far below the ground the view follows a projectile
@@ -64,10 +65,12 @@ def draw_launch(account: Account) -> Figure:
     size = high - low
     across = WIDTH - LEFT - RIGHT
     scale = min(across / size[Z], TALLEST_VIEWS / (size[X] + size[Y]))  # inches to a metre
-    side, top = (max(size[axis] * scale, LOWEST_VIEW) for axis in (Y, X))
-    footer = LINE * (-(-len(entries) // LEGEND_COLUMNS) + len(notes)) + 0.3
+    low[Y] = min(low[Y], min(it.figure.position[Y] for it in account.scene.cast) - NAMES / scale)
+    side, top = (max((high - low)[axis] * scale, LOWEST_VIEW) for axis in (Y, X))
+    footer = LINE * (-(-len(entries) // LEGEND_COLUMNS) + len(notes)) + 0.15
     height = HEADING + side + GAP + top + BELOW + footer
-    figure = Figure((WIDTH, height), layout="none")
+    figure = Figure((WIDTH, height))
+    figure.set_layout_engine("none")
     middle = (low + high) / 2
     for up, bottom, tall in ((Y, footer + BELOW + top + GAP, side), (X, footer + BELOW, top)):
         axes = figure.add_axes((LEFT / WIDTH, bottom / height, across / WIDTH, tall / height))
@@ -103,7 +106,7 @@ def _extent(account: Account) -> tuple[NDArray[Any], NDArray[Any]]:
     centres, radii = trails.positions[shown], trails.radii[shown, None]
     corners = [centres - radii, centres + radii]
     for member in scene.cast:
-        feet = member.figure.feet_at([0, account.duration if member.role != "shooter" else 0])
+        feet = member.figure.feet_at(np.linspace(0, account.duration, 12))
         half = np.array(member.figure.extent) / 2
         corners += [feet - half * [1, 0, 1], feet + half * [1, 2, 1]]
     for it in scene.deflectors:
@@ -113,7 +116,7 @@ def _extent(account: Account) -> tuple[NDArray[Any], NDArray[Any]]:
     if scene.ground != "none":
         low[Y] = min(max(low[Y], floor), 0)
     margin = max(0.035 * (high - low).max(), 0.3)
-    return low - margin * np.array([1, 0.6, 1]), high + margin * np.array([1, 1.5, 1])
+    return low - margin * np.array([1, 0.3, 1]), high + margin
 
 
 def _draw_view(view: _View, account: Account, colors: dict[KindName, str]) -> None:
@@ -127,7 +130,9 @@ def _draw_view(view: _View, account: Account, colors: dict[KindName, str]) -> No
         _draw_projectiles(view, account, colors)
     if account.hits:
         places = np.unique(view.flat([hit.position for hit in account.hits]), axis=0)
-        view.axes.scatter(*places.T, s=42, c=HIT, marker="x", linewidths=1.6, zorder=6)
+        view.axes.scatter(
+            places[:, 0], places[:, 1], s=42, c=HIT, marker="x", linewidths=1.6, zorder=6
+        )
 
 
 def _draw_terrain(view: _View, scene: Scene) -> None:
@@ -150,33 +155,28 @@ def _draw_terrain(view: _View, scene: Scene) -> None:
             axes.fill(*outline.T, color=_MATERIALS[slope.material], lw=0, zorder=1)
 
 
+def _outline(view: _View, member: Member) -> NDArray[Any]:
+    """Around the actor's feet: a rectangle, with its corners rounded if it is a capsule."""
+    half = view.flat(member.figure.extent) / 2
+    rounding = 0 if member.figure.size else member.figure.radius
+    angles = np.radians(np.arange(2.5, 360, 5))
+    ring = np.column_stack([np.cos(angles), np.sin(angles)])
+    outline: NDArray[Any] = np.sign(ring) * (half - rounding) + ring * rounding
+    outline[:, 1] += half[1] * (view.up == Y)
+    return outline
+
+
 def _draw_actor(view: _View, member: Member, duration: float) -> None:
-    figure, color = member.figure, _ROLES[member.role]
-    size = view.flat(figure.extent)
-    rounding = 0 if figure.size else figure.radius
-    way = view.flat(figure.feet_at(np.linspace(0, duration, 60)))
-    moves = any(figure.velocity)
-    for feet, fill in ((way[0], "40"), (way[-1], "10"))[: 1 + moves]:
-        corner = feet - size / 2 * [1, view.up == X]
-        shape = f"round,pad=0,rounding_size={rounding}"
-        view.axes.add_patch(
-            FancyBboxPatch(
-                tuple(corner), *size, boxstyle=shape, fc=color + fill, ec=color, zorder=2
-            )
-        )
-    if moves:
+    color, outline = _ROLES[member.role], _outline(view, member)
+    way = view.flat(member.figure.feet_at(np.linspace(0, duration, 60)))
+    view.axes.fill(*(way[0] + outline).T, fc=color + "40", ec=color, zorder=2)
+    if any(member.figure.velocity):
+        view.axes.fill(*(way[-1] + outline).T, fill=False, ec=color, ls=":", zorder=2)
         view.axes.plot(*way.T, color=color, ls=":", lw=1, zorder=2)
     if view.up == Y:
-        view.axes.annotate(
-            legible(member.name, 20),
-            (way[0, 0], way[0, 1] + size[1]),
-            (0, 3),
-            textcoords="offset points",
-            ha="center",
-            color=color,
-            fontsize=8.5,
-            zorder=7,
-        )
+        look: dict[str, Any] = {"ha": "center", "va": "top", "size": 8.5, "color": color}
+        name, feet = legible(member.name, 20), tuple(way[0])
+        view.axes.annotate(name, feet, (0, -3), textcoords="offset points", zorder=7, **look)
 
 
 def _draw_projectiles(view: _View, account: Account, colors: dict[KindName, str]) -> None:
@@ -200,13 +200,13 @@ def _draw_projectiles(view: _View, account: Account, colors: dict[KindName, str]
             units="xy",
             offsets=places,
             offset_transform=axes.transData,
-            facecolors=to_rgba_array(tints, 0.1 if crowd < 200 else 0.03),
-            edgecolors=to_rgba_array(tints, 0.6 if crowd < 200 else 0.2),
+            facecolors=to_rgba_array(tints, min(0.4 / len(ends) ** 0.5, 0.12)),
+            edgecolors=to_rgba_array(tints, min(4 / len(ends) ** 0.5, 0.6)),
             linewidths=0.6,
             zorder=3,
         )
     )
-    axes.scatter(*places.T, s=5 * width, c=tints, linewidths=0, zorder=5)
+    axes.scatter(places[:, 0], places[:, 1], s=5 * width, c=tints, linewidths=0, zorder=5)
 
 
 def _legend_entries(account: Account, colors: dict[KindName, str]) -> list[Artist]:

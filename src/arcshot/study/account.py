@@ -55,6 +55,7 @@ class Hit(Struct, gc=False):
     flags: tuple[str, ...]
     effects: tuple[int, ...]
     guarded: bool
+    exposure: float  # the share of the victim that a blast could see
     notes: Notes = field(default_factory=dict)
 
 
@@ -86,6 +87,7 @@ class Incident(Struct, gc=False):
     kind: KindName
     what: str  # an `arcshot.What` in lower case, which also says what `value` and `vector` are
     actor: str | None
+    other: int | None  # the projectile that it pushed, or that deflected it
     position: Point
     value: float
     vector: Point

@@ -44,7 +44,8 @@ def fire(
     kinds, root = bullets.kinds(reading), str(row_id)
     labels = {str(it): source.label(it) for it in bullets.ids}
     account = launch(kinds, root, scene, labels=labels)
-    account.title = f"{source.game.title} bullet {account.title}"
+    game = f"{source.game.title} bullet" if source.path else "Bullet"
+    account.title = f"{game} {account.title}"
     flown = list(dict.fromkeys([row_id, *(int(it.kind) for it in account.projectiles)]))
     account.withheld = sorted(
         [*account.withheld, *_absent_children(account, bullets)], key=lambda it: it.time
@@ -103,6 +104,8 @@ def _absent_children(account: Account, bullets: Bullets) -> Iterator[Withheld]:
 
 
 def _warnings(account: Account, bullets: Bullets) -> Iterator[str]:
+    if (namesakes := int((bullets.source.bullets.ids == account.kind).sum())) > 1:
+        yield f"{namesakes} rows have the id {account.kind}; the first was fired."
     for row_id in dict.fromkeys(int(hit.kind) for hit in account.hits):
         if bullets.lacks_attack(row_id):
             side, attack = bullets.sides[row_id], bullets.rows[row_id].atkId_Bullet

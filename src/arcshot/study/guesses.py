@@ -1,4 +1,4 @@
-"""Which guessed rules a launch ran into. A guess has no rival to compare with, so each has a test."""
+"""Which guessed rules a launch ran into. With no rival to compare, each has its own test."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arcshot.engine.kinds import Kind
+from arcshot.engine.kinds import Homing, Kind
 from arcshot.souls.flight import Bullets, Reading
 from arcshot.souls.flight.rows import BulletRow
 from arcshot.souls.flight.translation import AT_FEET, RETURNS, radius_is_unknown
-from arcshot.study.account import Account, Assumption, Projectile
+from arcshot.study.account import Account, Assumption, KindName, Projectile
+from arcshot.study.rig import direction_of
 from arcshot.study.scene import Figure
 
 OPPOSITE = -cos(radians(0.1))
@@ -53,7 +54,9 @@ def _opposed(first: NDArray[Any], second: NDArray[Any]) -> bool:
 
 
 def _middle(figure: Figure, times: NDArray[Any]) -> NDArray[np.float64]:
-    return figure.feet_at(times) + np.array([0, figure.extent[1] / 2, 0])
+    middles = figure.feet_at(times)
+    middles[:, 1] += figure.extent[1] / 2
+    return middles
 
 
 class _Evidence:
@@ -67,6 +70,7 @@ class _Evidence:
         self._locked = bool(self._scene.target and self._scene.lock_on) or any(
             it.cause == "found" for it in account.projectiles
         )
+        self._enemies = bool(self._scene.target or self._scene.enemies)
         self._incidents = {it.what for it in account.incidents}
 
     def _flew(self, test: Callable[[BulletRow], object]) -> bool:
@@ -76,10 +80,9 @@ class _Evidence:
     def _owners(self) -> NDArray[np.intp]:
         return self._trails.owners
 
-    def _points(self, test: Callable[[Kind], object]) -> NDArray[np.bool_]:
-        """Which points of the trails belong to kinds that pass a test."""
-        passes = {name: bool(test(kind)) for name, kind in self._kinds.items()}
-        return np.array([passes[it.kind] for it in self._account.projectiles], bool)[self._owners]
+    def _points(self, kinds: set[KindName]) -> NDArray[np.bool_]:
+        """Which points of the trails belong to some kinds."""
+        return np.array([it.kind in kinds for it in self._account.projectiles], bool)[self._owners]
 
     def _families(self) -> Iterator[tuple[Projectile, Projectile]]:
         by_id = {it.id: it for it in self._account.projectiles}
@@ -99,25 +102,50 @@ class _Evidence:
         return any(map(stalled, self._account.projectiles))
 
     def opposite_turn(self) -> bool:
-        trails, scene = self._trails, self._scene
+        return self._hands_on_reversed() or self._steers_about() or self._aims_about()
+
+    def _hands_on_reversed(self) -> bool:
+        starts, velocities = self._trails.starts, self._trails.velocities
         parents = {it.parent for it in self._account.projectiles}
-        hands_on = np.array([it.id in parents for it in self._account.projectiles], bool)
-        first, last = trails.starts[:-1][hands_on], trails.starts[1:][hands_on] - 1
-        if _opposed(trails.velocities[first], trails.velocities[last]):
-            return True
-        sought = {"shooter": scene.shooter, "target": scene.target if self._locked else None}
-        for toward, figure in sought.items():
-            steered = self._points(
-                lambda it, toward=toward: (  # type: ignore[misc]
-                    it.homing.toward == toward and 0 < it.homing.turn_rate < np.inf
-                )
-            )
-            if figure and _opposed(
-                trails.velocities[steered],
-                _middle(figure, trails.times[steered]) - trails.positions[steered],
-            ):
-                return True
+        chosen = np.array([it.id in parents for it in self._account.projectiles], bool)
+        return _opposed(velocities[starts[:-1][chosen]], velocities[starts[1:][chosen] - 1])
+
+    def _way_to_aim(self, homing: Homing, points: NDArray[Any]) -> NDArray[Any]:
+        """From points of the trails. Zero if there is no aim point, or it is random."""
+        target = self._scene.target if self._locked else None
+        figure = self._scene.shooter if homing.toward == "shooter" else target
+        places = self._trails.positions[points]
+        if not figure or homing.scatter:
+            return np.zeros(places.shape)
+        aim = _middle(figure, self._trails.times[points]) + np.array([0, homing.height, 0])
+        return np.asarray(aim - places)
+
+    def _steers_about(self) -> bool:
+        for homing in {it.homing for it in self._kinds.values()}:
+            if 0 < homing.turn_rate < np.inf:
+                points = self._points({n for n, it in self._kinds.items() if it.homing == homing})
+                way = self._way_to_aim(homing, points)
+                steers = np.linalg.norm(way, axis=1) >= homing.stop
+                if _opposed(self._trails.velocities[points][steers], way[steers]):
+                    return True
         return False
+
+    def _aims_about(self) -> bool:
+        projectiles, trails = self._account.projectiles, self._trails
+        lasts = dict(zip((it.id for it in projectiles), trails.starts[1:] - 1, strict=True))
+        aim = np.array(direction_of(self._scene.yaw, self._scene.pitch))
+        births: dict[KindName, list[tuple[int, NDArray[Any]]]] = {}
+        for first, it in zip(trails.starts.tolist(), projectiles, strict=False):
+            if it.main and 0 < self._kinds[it.kind].launch.aim_cone < 180:
+                facing = aim if it.parent is None else trails.velocities[lasts[it.parent]]
+                births.setdefault(it.kind, []).append((first, facing))
+        return any(
+            _opposed(
+                np.array([facing for _, facing in born]),
+                self._way_to_aim(self._kinds[name].homing, np.array([at for at, _ in born])),
+            )
+            for name, born in births.items()
+        )
 
     def aim_scatter(self) -> bool:
         return (self._locked or "acquired" in self._incidents) and any(
@@ -153,7 +181,7 @@ class _Evidence:
 
     def own_shooter(self) -> bool:
         trails, shooter = self._trails, self._scene.shooter
-        near = self._points(lambda it: it.body.friendly_fire and it.body.strikes)
+        near = self._points({name for name, row in self._rows.items() if row.isHitBothTeam})
         apart = np.abs(trails.positions[near] - _middle(shooter, trails.times[near]))
         gaps = np.linalg.norm(np.maximum(apart - np.array(shooter.extent) / 2, 0), axis=1)
         return bool((gaps <= trails.radii[near]).any())
@@ -166,18 +194,16 @@ class _Evidence:
         return "bounced" in self._incidents
 
     def search_range(self) -> bool:
-        seeks = not self._locked and bool(self._scene.target or self._scene.enemies)
-        return self._flew(
-            lambda row: (
-                row.autoSearchNPCThinkID > 0
-                or (seeks and row.isEnableAutoHoming and (row.homingAngle > 0 or row.FollowType))
-            )
+        return self._enemies and any(
+            it.fuse.search or (it.homing.acquire and it.homing.turn_rate and not self._locked)
+            for it in self._kinds.values()
         )
 
     def scatter_radius(self) -> bool:
-        enemies = bool(self._scene.target or self._scene.enemies)
-        return self._flew(
-            lambda row: radius_is_unknown(row) and (enemies or row.EmittePosType == 1)
+        return any(
+            radius_is_unknown(self._rows[name])
+            and (self._enemies or kind.launch.place == "around_shooter")
+            for name, kind in self._kinds.items()
         )
 
     def follow_feet(self) -> bool:

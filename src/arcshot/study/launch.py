@@ -28,11 +28,12 @@ from arcshot.study.account import (
 )
 from arcshot.study.rig import DEFAULT_HZ, DEFLECTOR, MAIN, Rig
 from arcshot.study.scene import Point, Scene
-from arcshot.study.wording import ending_phrase, wanted_phrase
+from arcshot.study.wording import OVER_BUDGET, ending_phrase, wanted_phrase
 
 TRAIL_POINTS = 300_000  # besides births and endings
 LISTED = 100_000  # of hits, and of each other list that the budget of shots does not bound
 DECIMALS = 4
+UNNAMED = "damage"  # the channel of a plain number, an area, a blast or a teleport
 
 _CAUSES = [cause.name.lower() for cause in Cause]
 _LISTED_APART = (What.BUDGET, What.GROUP_FULL, What.WITHHELD, What.SUPPRESSED)
@@ -175,13 +176,14 @@ class _Reader:
     def _hits(self) -> Iterator[Hit]:
         hits, channels = self._listed(self._events.hits, "hits"), self._world.channels
         columns = (hits[name].tolist() for name in ("shot", "kind", "actor_index", "reaction"))
-        for shot, index, actor, reaction, time, position, damage, values, guarded in zip(
+        for shot, index, actor, reaction, time, position, damage, values, guarded, exposure in zip(
             *columns,
             self._times(hits),
             _points(hits["position"]),
             _numbers(hits["damage"]),
             _numbers(hits["channels"][:, : len(channels)]),
             hits["guarded"].tolist(),
+            _numbers(hits["exposure"]),
             strict=True,
         ):
             kind = self._kinds[index]
@@ -202,19 +204,26 @@ class _Reader:
                 flags=act.flags if act else carried.flags,
                 effects=carried.effects,
                 guarded=guarded,
+                exposure=exposure,
             )
 
     def _totals(self) -> Iterator[Total]:
         hits = self._events.hits
+        carried = [it.damage for it in self._kinds if isinstance(it.damage, Damage)]
+        order = [UNNAMED, *(name for it in carried for name in it.amounts), *self._world.channels]
         for actor in np.unique(hits["actor_index"]).tolist():
             own = hits["actor_index"] == actor
-            sums = _numbers(hits["channels"][own].sum(axis=0, dtype=np.float64))
-            channels = zip(self._world.channels, sums, strict=False)
+            sums = hits["channels"][own].sum(axis=0, dtype=np.float64)
+            channels = dict.fromkeys(order, 0.0) | dict(
+                zip(self._world.channels, sums.tolist(), strict=False)
+            )
+            damage = hits["damage"][own].astype(np.float64)
+            channels[UNNAMED] += float(damage[hits["reaction"][own] >= 0].sum())
             yield Total(
                 actor=self._cast[actor],
-                hits=int(own.sum()),
-                damage=round(float(hits["damage"][own].sum(dtype=np.float64)), DECIMALS),
-                channels={name: value for name, value in channels if value and name != "damage"},
+                hits=len(damage),
+                damage=round(float(damage.sum()), DECIMALS),
+                channels={name: round(it, DECIMALS) for name, it in channels.items() if it},
             )
 
     def _withheld(self) -> Iterator[Withheld]:
@@ -244,7 +253,7 @@ class _Reader:
         ):
             limits = self._kinds[kind].launch
             reason = (
-                f"it would pass the budget of {self._scene.budget:,} projectiles"
+                OVER_BUDGET
                 if what == What.BUDGET
                 else f"its group {limits.group} already has {limits.group_limit} in flight"
             )
@@ -264,12 +273,12 @@ class _Reader:
     def _incidents(self) -> Iterator[Incident]:
         notices = self._notices(*(what for what in What if what not in _LISTED_APART))
         notices = self._listed(notices, "incidents")
-        for time, position, value, vector, (shot, kind, what, actor, reaction) in zip(
+        for time, position, value, vector, (shot, kind, what, actor, other, reaction) in zip(
             self._times(notices),
             _points(notices["position"]),
             _numbers(notices["value"]),
             _points(notices["vector"]),
-            notices[["shot", "kind", "what", "actor", "reaction"]].tolist(),
+            notices[["shot", "kind", "what", "actor", "other", "reaction"]].tolist(),
             strict=True,
         ):
             act = self._kinds[kind].reactions[reaction] if reaction >= 0 else None
@@ -279,6 +288,7 @@ class _Reader:
                 kind=self._names[kind],
                 what=What(what).name.lower(),
                 actor=self._actors[actor],
+                other=other if other in self._projectiles else None,
                 position=position,
                 value=act.id if isinstance(act, Effect) else value,
                 vector=vector,

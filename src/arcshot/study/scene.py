@@ -20,7 +20,7 @@ Role = Literal["shooter", "target", "enemy", "ally", "object"]
 
 ORIGIN: Point = (0.0, 0.0, 0.0)
 FARTHEST = 1e6  # m, and m/s
-LONGEST_LIST = 10_000
+LONGEST_LIST = 1000
 WALL_THICKNESS, WALL_HEIGHT, WALL_WIDTH = 0.5, 20.0, 100.0  # m
 
 
@@ -72,7 +72,7 @@ class Shooter(Figure, frozen=True):
 
 
 class Deflector(Part, frozen=True):
-    """A sphere that acts on the shots that its type applies to, for the whole launch."""
+    """A sphere that acts on the shots that its type applies to. One that absorbs is used up."""
 
     position: Annotated[Point, _point("Of its centre.")] = (0.0, 1.0, 8.0)
     radius: Annotated[float, _point("Of the sphere.", low=0)] = 1.5
@@ -139,7 +139,7 @@ class Scene(Part, frozen=True):
     hz: Annotated[float | None, about("Tick rate, if not the game's.", "Hz", 1, 1000)] = None
     seed: Annotated[int, about("Picks the random outcomes.", "", 0, 2**63 - 1)] = 0
     seconds: Annotated[float, about("The launch is cut off after this.", "s", 0, 3600)] = 60.0
-    budget: Annotated[int, about("Or before this many shots are passed.", "", 1, 1e6)] = 20_000
+    budget: Annotated[int, about("Or before this many shots are passed.", "", 1, 1e5)] = 20_000
     search_range: Annotated[
         float | None, _point("How near a bullet that looks for enemies finds one.", low=0)
     ] = None

@@ -1,5 +1,6 @@
 """Parts of an account in plain words, for terminals, plots and pages alike."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from arcshot.engine.reactions import Spawn
@@ -8,6 +9,7 @@ from arcshot.study.account import Account, Projectile
 from arcshot.study.scene import Point, Scene
 from arcshot.text import counted, some
 
+OVER_BUDGET = "it would pass the budget of projectiles"
 _ENDINGS = {
     "expired": "expired",
     "terrain": "struck {material}",
@@ -67,6 +69,8 @@ def number(value: float, decimals: int = 2) -> str:
     >>> number(13.002), number(-0.001), number(1200.5)
     ('13', '0', '1200.5')
     """
+    if math.isinf(value):
+        return "infinite"
     return f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
 
 
@@ -87,7 +91,7 @@ def attack_phrase(damage: float, channels: Mapping[str, float]) -> str:
         else:
             flats.append(f"{name} {number(value)}")
     if not channels:
-        return f"damage {number(damage)}".replace("inf", "infinite") if damage else "no damage"
+        return f"damage {number(damage)}" if damage else "no damage"
     weapon = [f"{share}% of weapon ({', '.join(names)})" for share, names in shares.items()]
     return "; ".join(filter(None, [", ".join(flats), *weapon]))
 
@@ -126,8 +130,9 @@ def outcome_sentence(account: Account) -> str:
 
 def stop_sentence(account: Account) -> str:
     """Empty unless the launch was cut off."""
-    limits = {
-        "horizon": f"Cut off at the horizon of {account.scene.seconds:g} s, with more to come.",
-        "budget": f"Cut off at the budget of {account.scene.budget:,} projectiles.",
-    }
-    return limits.get(account.stopped or "", "")
+    budget = f"the budget of {account.scene.budget:,} projectiles"
+    if account.stopped == "horizon":
+        return f"Cut off at the horizon of {account.scene.seconds:g} s, with more to come."
+    if any(it.reason == OVER_BUDGET for it in account.withheld):
+        return f"Cut off at {budget}."
+    return f"Cut off with more hits and events than {budget} allows." if account.stopped else ""

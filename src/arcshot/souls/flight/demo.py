@@ -48,11 +48,11 @@ _BULLETS = {
               dmgHitRecordLifeTime=0.5, spEffectId0=7000, **_CLOUD),
     800: _row("Returning blade", 14, 1.9, 0.3, FollowType="return to shooter", homingAngle=400,
               homingBeginDist=11, hormingStopRange=1, isPenetrate=1, dmgHitRecordLifeTime=0.2,
-              atkId_Bullet=400),
+              shootAngleXZ=-5, gravityInRange=-3, atkId_Bullet=400),
     900: _row("Storm call: mark", 0, 0.5, -1, EmittePosType="at target", HitBulletID=901),
     901: _row("Storm call: updraught", 16, 0.4, -1, shootAngleXZ=90, HitBulletID=902),
     902: _row("Storm call: bolts", 25, 1, 0.3, numShoot=5, shootAngle=164, shootAngleInterval=8,
-              atkId_Bullet=900),
+              shootAngleXZ=-16, shootAngleXInterval=8, atkId_Bullet=900),
     1000: _row("Repeater", 40, 1, 0.05, shootInterval=0.15, lockShootLimitAng=15,
                hormingOffsetRange=0.7, atkId_Bullet=300),
 }
