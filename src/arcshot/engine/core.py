@@ -72,7 +72,7 @@ class Core:
         heap.assign(self._state["acts"], tables.acts)
         self._kinds, self._layers, self._channels = kinds, layers, tables.channels
         self._indexes = {name: index for index, name in enumerate(kinds)}
-        self._kind_numbers = np.arange(len(kinds))[:, None]
+        self._kind_numbers = np.arange(len(kinds), dtype=np.int64)
         self._call(Job.REPLAN)
 
     @property
@@ -131,7 +131,8 @@ class Core:
     def _kind_indexes(self, kinds: KindsLike) -> NDArray[np.int64]:
         try:
             if isinstance(kinds, str):
-                return self._kind_numbers[self._indexes[kinds]]
+                index = self._indexes[kinds]
+                return self._kind_numbers[index : index + 1]
             given = arguments.as_array("kind", kinds)
             if given.dtype.kind in "UTO" and given.ndim == 1:
                 return np.array([self._indexes[name] for name in given.tolist()], np.int64)

@@ -77,7 +77,7 @@ class Hit(Event):
 
 
 class Ending(Event):
-    cause: Cause
+    cause: I32  # a Cause
     actor: int  # whom it struck or found
     tag: int
     age: int  # ticks
@@ -101,7 +101,7 @@ class Birth(Event):
 
 
 class Notice(Event):
-    what: What
+    what: I32  # a What
     actor: int
     other: int
     position: Vec
@@ -131,7 +131,7 @@ HEADER = struct.Struct(f"{len(STREAMS) + 1}q")  # where each stream starts, and 
 def public_dtype(record: type, dimensions: int) -> np.dtype[Any]:
     """The record's layout with attribute access, and vectors of the world's length."""
     stored = dtype_of(record)
-    fields = stored.fields or {}
+    fields = dict(stored.fields or {})
     vector = np.dtype(("f4", (dimensions,)))
     layout = {
         "names": list(fields),

@@ -1,7 +1,7 @@
 """Turns annotated classes into memory layouts that NumPy and the kernels share."""
 
 import zlib
-from enum import IntEnum
+from dataclasses import dataclass
 from functools import cache
 from typing import (
     TYPE_CHECKING,
@@ -39,19 +39,28 @@ _PLAIN: dict[Any, Any] = {
 }
 
 
-class Vec(NamedTuple):
-    """Three floats. Kernels add, subtract, negate and scale them with operators."""
+if TYPE_CHECKING:
 
-    x: float
-    y: float
-    z: float
+    @dataclass(frozen=True)
+    class Vec:
+        x: float
+        y: float
+        z: float
 
-    if TYPE_CHECKING:
-
-        def __add__(self, other: "Vec") -> "Vec": ...  # type: ignore[override]
+        def __add__(self, other: "Vec") -> "Vec": ...
         def __sub__(self, other: "Vec") -> "Vec": ...
-        def __mul__(self, factor: float) -> "Vec": ...  # type: ignore[override]
+        def __mul__(self, factor: float) -> "Vec": ...
         def __neg__(self) -> "Vec": ...
+        def __lt__(self, other: "Vec") -> bool: ...  # only for min and max, which go by axis
+
+else:
+
+    class Vec(NamedTuple):
+        """Three floats. Kernels add, subtract, negate and scale them with operators."""
+
+        x: float
+        y: float
+        z: float
 
 
 class Array(Generic[Item]):
@@ -111,12 +120,12 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
 @cache
 def _bare_dtype(bare: Any) -> np.dtype[Any]:
     if bare in _PLAIN:
-        return np.dtype(_PLAIN[bare])
+        return np.dtype(str(_PLAIN[bare]))
     if bare is Vec:
         return np.dtype(("f4", (3,)))
     if get_origin(bare) is Buffer:
         return SPAN
-    if get_origin(bare) is Literal or issubclass(bare, IntEnum):
+    if get_origin(bare) is Literal:
         return np.dtype("i4")
     fields = [(name, dtype_of(hint)) for name, hint in members(bare).items()]
     return np.dtype(fields, align=True)
@@ -125,7 +134,7 @@ def _bare_dtype(bare: Any) -> np.dtype[Any]:
 @cache
 def offset_of(record: type, name: str) -> int:
     if record is Vec:
-        return 4 * Vec._fields.index(name)
+        return 4 * "xyz".index(name)
     fields = dtype_of(record).fields
     assert fields is not None
     return int(fields[name][1])

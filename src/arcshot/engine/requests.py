@@ -3,31 +3,33 @@
 An argument with one item applies to every row, and an optional one may be empty.
 """
 
-from enum import IntEnum
+from enum import IntEnum, auto
 
 from arcshot.engine.layout import I32, U8, U32, Buffer, Vec
 from arcshot.engine.state import Actor, Recollection
 
 
 class Job(IntEnum):
-    RUN = 0
-    BEGIN = 1
-    HELP = 2
-    FINISH = 3
-    DRAIN = 4
-    MOVE = 5
-    FIRE = 6
-    GATHER = 7
-    MEASURE = 8
-    LOCATE = 9
-    WITHIN = 10
-    ALTER = 11
-    REPLAN = 12
-    RESTORE = 13
-    REMEMBER = 14
-    TRIALS = 15
-    LOG_SIZE = 16
-    STEP = 17  # this and FINISH return twice the size of the log, plus 1 if there are chores
+    # These two return twice the size of the log, plus 1 if Python has chores to do.
+    STEP = auto()
+    FINISH = auto()  # after BEGIN, and any amount of SHARE and HELP
+    BEGIN = auto()
+    SHARE = auto()
+    HELP = auto()
+    RUN = auto()
+    TRIALS = auto()
+    MOVE = auto()
+    FIRE = auto()
+    ALTER = auto()
+    REPLAN = auto()
+    RESTORE = auto()
+    REMEMBER = auto()
+    LOG_SIZE = auto()
+    DRAIN = auto()
+    GATHER = auto()
+    MEASURE = auto()
+    LOCATE = auto()
+    WITHIN = auto()
 
 
 class Refusal(IntEnum):

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from arcshot.engine.arguments import NO, UNSET, YES, bounded, handles, numbers, rows_of, wholes
 from arcshot.engine.core import NEXT_ID, KindsLike
@@ -78,7 +78,7 @@ class Shots(Stage):
     def _launches(
         self, kind: KindsLike, origins: ArrayLike, directions: ArrayLike, options: FireOptions
     ) -> dict[str, NDArray[Any]]:
-        given = {
+        given: dict[str, NDArray[Any]] = {
             "kind": self._kind_indexes(kind),
             "origins": self._vectors("origins", origins),
             "directions": self._vectors("directions", directions),
@@ -125,7 +125,7 @@ class Shots(Stage):
                 self._refuse(born, given)
         return np.arange(first, first + born)
 
-    def _gather(self, words: NDArray[np.int32], dtype: Any) -> NDArray[Any]:
+    def _gather(self, words: NDArray[np.int32], dtype: DTypeLike) -> NDArray[Any]:
         with self._lock:
             rows = np.empty((len(self), len(words)), np.uint32)
             self._call(Job.GATHER, words, rows)
@@ -191,7 +191,7 @@ class Shots(Stage):
         ids = handles("shots", shots)
         rows_of(changes, len(ids))
         healths = np.zeros(len(ids), np.float32)
-        given = {"shots": ids, "healths": healths} | changes
+        given = dict(changes, shots=ids, healths=healths)
         with self._lock:
             if self._terrain_changed:
                 self._index_terrain()

@@ -63,17 +63,11 @@ class Flag(IntEnum):
     BOUNCE = 256  # the bits from here up count bounces
 
 
-class Rule(Kind, frozen=True, kw_only=True):
-    """A kind's row in the kernels' table. Only the layout is used."""
+class Prepared:
+    """What `phases.prepare` works out from a kind, the tick rate and the terrain."""
 
-    amounts: Annotated[Array[float], CHANNELS]
-    falloffs: Annotated[Array[float], CHANNELS]
-    summed: U32  # a bit for each channel that counts as damage
-    channel_count: I32
-    first_act: I32
-    act_count: I32
-    triggers: U32  # of all its reactions
-    # The rest is filled in by `phases.prepare`.
+    __slots__ = ()
+
     reach: float  # its largest radius
     keep: float  # share of speed that drag leaves
     ground: float  # height at which its centre may meet endless ground
@@ -85,6 +79,18 @@ class Rule(Kind, frozen=True, kw_only=True):
     attended: bool  # needs more than the block loops do, every tick
     cruises: bool  # but `cruising` can often do it
     plain_launch: bool
+
+
+class Rule(Prepared, Kind, frozen=True, kw_only=True):
+    """A kind's row in the kernels' table. Only the layout is used."""
+
+    amounts: Annotated[Array[float], CHANNELS]
+    falloffs: Annotated[Array[float], CHANNELS]
+    summed: U32  # a bit for each channel that counts as damage
+    channel_count: I32
+    first_act: I32
+    act_count: I32
+    triggers: U32  # of all its reactions
 
 
 class Act:
@@ -378,6 +384,7 @@ class State:
     trial_started: bool
     trial_launch: int
     trial_events: int  # that earlier trials logged
+    apart: Annotated[Array[U8], 128]  # keeps waiting threads off the cache lines above
     unclaimed: int  # blocks that no thread has taken
     unfinished: int
     drafts: Block  # the next moves of the block being resolved

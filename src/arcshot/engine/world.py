@@ -1,5 +1,6 @@
 """A World: shots, actors and terrain, stepped a tick at a time."""
 
+import time
 import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, Unpack
@@ -81,19 +82,24 @@ class World(Shots):
     def _help(self) -> None:
         self._call(Job.HELP)
 
+    def _share_step(self, helpers: int) -> int:
+        try:
+            self._perform(self._address, Job.BEGIN, 0, ())
+            threads.ask_for_help(self._help, helpers)
+            while not self._call(Job.SHARE):
+                time.sleep(0)  # a helper that still holds blocks may be waiting for this core
+        finally:  # not even Ctrl-C may leave half a tick
+            result = self._perform(self._address, Job.FINISH, 0, ())
+        return result
+
     def _step(self) -> int:
         """Returns the size of the log."""
         if self._terrain_changed:
             self._index_terrain()
         helpers = self._threads > 1 and min(self._threads, len(self) // SHOTS_PER_THREAD) - 1
-        if helpers > 0:
-            self._call(Job.BEGIN)
-            try:
-                threads.ask_for_help(self._help, helpers)
-            finally:
-                result = self._call(Job.FINISH)
-        else:
-            result = self._perform(self._address, _STEP, 0, ())
+        result = (
+            self._share_step(helpers) if helpers > 0 else self._perform(self._address, _STEP, 0, ())
+        )
         if result & 1:
             self._do_chores()
         return result >> 1
@@ -129,7 +135,7 @@ class World(Shots):
 
     def _live_memory(self) -> NDArray[Any]:
         entries = heap.items(self._state["memory"]["entries"], dtype_of(Recollection))
-        entries = entries[(entries["actor"] != 0) & (entries["until"] > self.tick)]
+        entries = entries.compress((entries["actor"] != 0) & (entries["until"] > self.tick))
         if len(entries):
             shots = self._gather(words_of("id", "family"), np.int64)
             waiting = heap.items(self._state["orders"], dtype_of(Order))["family"]
@@ -220,7 +226,9 @@ class World(Shots):
             state["departures"] = (~actors["present"] & ~actors["reusable"]).any()
             state["swatters"], state["refused"] = actors["swatter"]["reach"].any(), 0
             state["grid"]["current"] = False
-            self._call(Job.RESTORE, words_of(*SHOT_FIELDS), np.require(tables["shots"], None, "CA"))
+            self._call(
+                Job.RESTORE, words_of(*SHOT_FIELDS), np.require(tables["shots"], None, ("C", "A"))
+            )
             self._call(Job.REPLAN)
             self._remember(tables["memory"])
             self.take_events()

@@ -182,13 +182,26 @@ def copy_vector(target: Array[Vec], lane: int, source: Array[Vec], index: int) -
     """In one instruction, which also overwrites the next item with rubbish."""
 
 
-def _atomic(operation: str, counter: str) -> Callable[..., Any]:
-    def emit(builder: Any, state: Any, operand: Any) -> Any:
-        address = builder.gep(state, [I64(offset_of(State, counter))])
-        word = builder.bitcast(address, I64.as_pointer())
-        return builder.atomic_rmw(operation, word, operand, "acq_rel")
+def _counter(builder: Any, state: Any, name: str) -> Any:
+    return builder.bitcast(builder.gep(state, [I64(offset_of(State, name))]), I64.as_pointer())
 
-    return emit
+
+def _atomic(operation: str, name: str) -> Callable[..., Any]:
+    return lambda builder, state, operand: builder.atomic_rmw(
+        operation, _counter(builder, state, name), operand, "acq_rel"
+    )
+
+
+def _watch(name: str) -> Callable[..., Any]:
+    return lambda builder, state: builder.load_atomic(_counter(builder, state, name), "acquire", 8)
+
+
+@instruction(_watch("unclaimed"))
+def blocks_on_offer(world: State) -> int: ...
+
+
+@instruction(_watch("unfinished"))
+def blocks_unfinished(world: State) -> int: ...
 
 
 @instruction(_atomic("xchg", "unclaimed"))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from arcshot.engine.jit.compiler import kernel
-from arcshot.engine.jit.storage import contents, finish_blocks, offer_blocks
+from arcshot.engine.jit.storage import contents
 from arcshot.engine.kernels.commands import alter, fire, move_actors, replan
 from arcshot.engine.kernels.memory import forget_all, remember
 from arcshot.engine.kernels.reading import (
@@ -15,7 +15,13 @@ from arcshot.engine.kernels.reading import (
     scatter,
     touching,
 )
-from arcshot.engine.kernels.tick import begin_tick, finish_tick, fly_claimed_blocks, run_tick, tidy
+from arcshot.engine.kernels.sharing import (
+    begin_shared_tick,
+    finish_shared_tick,
+    help_out,
+    take_share,
+)
+from arcshot.engine.kernels.tick import run_tick, tidy
 from arcshot.engine.kernels.trials import run_trials
 from arcshot.engine.requests import WORK_PER_CALL, Bytes, Job, Recollections
 from arcshot.engine.state import NEVER, State
@@ -35,21 +41,6 @@ def run(world: State, ticks: int) -> int:
         run_tick(world)
         ticks, work = ticks - 1, work + 1 + world.alive + len(world.actors) + len(world.orders)
     return ticks
-
-
-@kernel
-def share_tick(world: State) -> None:
-    begin_tick(world)
-    world.unfinished = len(world.blocks)
-    offer_blocks(world, len(world.blocks))
-
-
-@kernel
-def finish_shared_tick(world: State) -> None:
-    fly_claimed_blocks(world)
-    while finish_blocks(world, 0):  # another thread is on its last few blocks
-        pass
-    finish_tick(world)
 
 
 @kernel
@@ -84,8 +75,10 @@ def read(world: State, job: int, request: Any) -> int:
 @kernel
 def do(world: State, job: int, count: int, request: Any) -> int:
     if job == Job.HELP:
-        fly_claimed_blocks(world)
+        help_out(world)
         return 0
+    if job == Job.SHARE:
+        return 1 if take_share(world) else 0
     if job == Job.MOVE:
         return move_actors(world, request)
     if job == Job.TRIALS:
@@ -98,7 +91,7 @@ def do(world: State, job: int, count: int, request: Any) -> int:
     if job == Job.STEP:
         run_tick(world)
     elif job == Job.BEGIN:
-        share_tick(world)
+        begin_shared_tick(world)
     elif job == Job.FINISH:
         finish_shared_tick(world)
     elif job == Job.ALTER:

@@ -7,7 +7,7 @@ one at a time in id order, which is the only place where shared state changes.
 from arcshot.engine.events import Cause
 from arcshot.engine.jit.arithmetic import scramble
 from arcshot.engine.jit.compiler import kernel
-from arcshot.engine.jit.storage import claim_blocks, finish_blocks, shot_in
+from arcshot.engine.jit.storage import shot_in
 from arcshot.engine.kernels.actors import (
     advance_actors,
     complete_teleports,
@@ -36,8 +36,6 @@ from arcshot.engine.kernels.terrain import survey_terrain
 from arcshot.engine.kernels.vectors import Draw, chance, length, separation
 from arcshot.engine.kernels.wards import raise_shields
 from arcshot.engine.state import FAR, MOVED, NONE, Block, Box, Moment, Rule, Shot, State
-
-BLOCKS_PER_CLAIM = 4
 
 
 @kernel
@@ -166,19 +164,6 @@ def begin_tick(world: State) -> None:
         world.bounded = world.bounds.low.x > -0.5 * FAR
     forget_neighbours(world)
     raise_shields(world)
-
-
-@kernel
-def fly_claimed_blocks(world: State) -> None:
-    """Any number of threads may run this at once, or late."""
-    while True:
-        left = claim_blocks(world, BLOCKS_PER_CLAIM)
-        if left <= 0:
-            return
-        first, count = len(world.blocks) - left, min(left, BLOCKS_PER_CLAIM)
-        for index in range(first, first + count):
-            fly_block(world, index)
-        finish_blocks(world, count)
 
 
 @kernel
