@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from arcshot.plots.style import COLORS, FAINT, INK, legible, styled
 from arcshot.study.account import Account, KindName
 from arcshot.study.scene import Member, Scene
-from arcshot.study.wording import outcome_sentence, scene_sentence, stop_sentence
+from arcshot.study.wording import outcome_sentence, scene_sentence, several, stop_sentence
 
 X, Y, Z = 0, 1, 2
 # In inches:
@@ -213,8 +213,7 @@ def _legend_entries(account: Account, colors: dict[KindName, str]) -> list[Artis
     counts = Counter(it.kind for it in account.projectiles)
     entries: list[Artist] = []
     for kind, count in list(counts.items())[:LEGEND_KINDS]:
-        several = f"{count:,} × " * (count > 1)
-        label = legible(f"{several}{kind}  {account.labels.get(kind, '')}", 42)
+        label = legible(f"{several(count, kind)}  {account.labels.get(kind, '')}", 42)
         entries.append(Line2D([], [], color=colors[kind], lw=2.5, label=label))
     if len(counts) > LEGEND_KINDS:
         entries.append(Line2D([], [], lw=0, label=f"and {len(counts) - LEGEND_KINDS:,} more kinds"))

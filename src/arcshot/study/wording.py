@@ -1,11 +1,12 @@
 """Parts of an account in plain words, for terminals, plots and pages alike."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from arcshot.engine.reactions import Spawn
 from arcshot.souls.flight.damage import SHARE
-from arcshot.study.account import Account, Projectile
+from arcshot.study.account import Account, Hit, Incident, KindName, Projectile, Suppressed
 from arcshot.study.scene import Point, Scene
 from arcshot.text import counted, some
 
@@ -42,6 +43,26 @@ _NEEDS = {
     "no_target": "having no target",
     "bounds": "leaving the world",
 }
+_INCIDENTS = {
+    "bounced": "bounced at {position}",
+    "deflected": "was deflected at {position}",
+    "acquired": "took {actor} as its target",
+    "damaged": "was struck by {actor}, and has {value} health left",
+    "blast": "set off a blast of strength {value} at {position}",
+    "pushed": "pushed another projectile by {vector} m/s",
+    "teleported": "teleported {actor} to {vector}",
+    "effect": "applied effect {effect} to {actor}",
+}
+
+Event = TypeVar("Event", Hit, Suppressed, Incident)
+
+
+class EventLine(NamedTuple):
+    """Events that are alike but for their times."""
+
+    times: list[float]
+    kind: KindName
+    text: str
 
 
 def ending_phrase(projectile: Projectile) -> str:
@@ -78,6 +99,24 @@ def point(place: Point) -> str:
     return f"({', '.join(map(number, place))})"
 
 
+def span(values: Iterable[float], decimals: int = 2) -> str:
+    """
+    >>> span([3, 1.5, 2]), span([1, 1.001])
+    ('1.5 to 3', '1')
+    """
+    ordered = sorted(values)
+    low, high = number(ordered[0], decimals), number(ordered[-1], decimals)
+    return low if low == high else f"{low} to {high}"
+
+
+def region(places: Iterable[Point]) -> str:
+    return f"({', '.join(span(axis) for axis in zip(*places, strict=True))})"
+
+
+def several(count: int, kind: KindName) -> str:
+    return f"{count:,} × {kind}" if count > 1 else str(kind)
+
+
 def attack_phrase(damage: float, channels: Mapping[str, float]) -> str:
     """
     >>> attack_phrase(30, {"fire": 30, "physical_percent": 85, "magic_percent": 85, "knockback": 1})
@@ -94,6 +133,42 @@ def attack_phrase(damage: float, channels: Mapping[str, float]) -> str:
         return f"damage {number(damage)}" if damage else "no damage"
     weapon = [f"{share}% of weapon ({', '.join(names)})" for share, names in shares.items()]
     return "; ".join(filter(None, [", ".join(flats), *weapon]))
+
+
+def hit_phrase(hit: Hit) -> str:
+    marks = [hit.source, "guarded" * hit.guarded, *hit.flags]
+    marks += [f"effect {effect}" for effect in hit.effects]
+    by = f" by {hit.by}" * (hit.by != "touch")
+    return f"{hit.actor}{by}: {attack_phrase(hit.damage, hit.channels)}{_bracketed(marks)}"
+
+
+def suppressed_phrase(touch: Suppressed) -> str:
+    if touch.shared:
+        return f"touched {touch.actor}, already on the launch's shared hit list"
+    return f"had already hit {touch.actor}"
+
+
+def incident_phrase(incident: Incident) -> str:
+    """Empty for one that is not worth telling."""
+    told = _INCIDENTS.get(incident.what, "").format(
+        actor=incident.actor or "nobody",
+        position=point(incident.position),
+        vector=point(incident.vector),
+        value=number(incident.value),
+        effect=incident.name or number(incident.value),
+    )
+    return told + _bracketed(incident.flags)
+
+
+def _bracketed(marks: Sequence[str]) -> str:
+    return f"  [{', '.join(filter(None, marks))}]" if any(marks) else ""
+
+
+def fold_events(events: Iterable[Event], phrase: Callable[[Event], str]) -> list[EventLine]:
+    groups: dict[tuple[KindName, str], list[float]] = {}
+    for event in events:
+        groups.setdefault((event.kind, phrase(event)), []).append(event.time)
+    return [EventLine(times, kind, text) for (kind, text), times in groups.items() if text]
 
 
 def scene_sentence(scene: Scene) -> str:
