@@ -1,4 +1,4 @@
-"""Busy scenes that mix mechanisms. Their inputs use no trigonometry, so every platform has the same.
+"""Busy scenes that mix mechanisms. Their inputs use no trigonometry, which varies.
 
 `python tests/engine/scenes.py` rewrites `pinned_hashes.json`.
 """

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 import pytest
+from reference import naive
 
 from arcshot import MATERIALS, Body, Cause, Damage, Homing, Kind, Motion, World
-from reference import naive
 
 TICKS = 70
 LAYERS = ("default", "shield")

@@ -291,7 +291,8 @@ def test_events_lead_back_to_the_fields_that_are_for_the_game():
         f"{{do = '{do}', source = '{do}', flags = 'hot'}}" for do in ("area", "blast", "teleport")
     ]
     world = fired(
-        "notes.sprite = 'orb.png'; launch.every_muzzle = true; damage = {flags = 'stun', effects = [4]};"
+        "notes.sprite = 'orb.png'; launch.every_muzzle = true;"
+        "damage = {flags = 'stun', effects = [4]};"
         f"reactions = [{', '.join(acts)}, {{do = 'effect', name = 'shake', id = 9}}]"
     )
     world.add_actors((0, 0.5, 0))

@@ -52,7 +52,8 @@ def test_walker_veers_clockwise():
 )
 @pytest.mark.parametrize(("pose", "push"), [("emitter", 0), ("level", 0), ("shooter", 3)])
 def test_launches_stay_in_the_plane(place, pose, push):
-    launch = f"count = 8, yaw_step = 45, aim_cone = 30, place = '{place}', pose = '{pose}', place_radius = 2"
+    launch = "count = 8, yaw_step = 45, aim_cone = 30, "
+    launch += f"place = '{place}', pose = '{pose}', place_radius = 2"
     homing = "turn_rate = 170, scatter = 1, blind_range = 9"
     world = flat(
         f"motion.push = {push}; body.strikes = false; launch = {{{launch}}}; homing = {{{homing}}}"

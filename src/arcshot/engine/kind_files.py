@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, get_args
 
 import msgspec
+import numpy as np
 
-from arcshot.engine.declaration import Part, fields_of
+from arcshot.engine.declaration import Field, Part, fields_of
 from arcshot.engine.kinds import Kind
 from arcshot.engine.packing import LayerNames, pack, suggestion
-from arcshot.engine.reactions import Reaction
+from arcshot.engine.reactions import Reaction, When
 from arcshot.errors import InputError
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -30,7 +31,7 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
         return tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{file}: it is not UTF-8 text; save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{file}: it is not valid TOML: {error}.") from None
 
 
@@ -57,15 +58,22 @@ def kinds_from(tables: Mapping[str, Any]) -> dict[str, Kind]:
         raise InputError("there are no kinds; start one with a line such as [fireball].")
     tidy = {name: _tidy(table, Kind, f"kind {name!r}", "") for name, table in tables.items()}
     kinds = {}
+    # Parents come first, so that a mistake is blamed on the kind that it was written in.
     for name, table in _with_inheritance(tidy).items():
         try:
             kinds[name] = msgspec.convert(table, Kind)
         except msgspec.ValidationError as error:
-            problem, _, where = str(error).replace("`", "").partition(" - at $.")
-            problem = re.sub(r"\bobject\b", "table", problem, flags=re.IGNORECASE).lower()
-            raise InputError(f"kind {name!r}: {where or 'it'} is wrong: {problem}.") from None
+            raise InputError(_reworded(error, f"kind {name!r}")) from None
     pack(kinds, LayerNames())
-    return kinds
+    return {name: kinds[name] for name in tables}
+
+
+def _reworded(error: msgspec.ValidationError, owner: str) -> str:
+    problem, _, where = str(error).replace("`", "").partition(" - at $.")
+    problem = re.sub(r"\bobject\b", "table", problem.lower()).replace(" | null", "")
+    if reaction := re.match(r"reactions\[(\d+)\]\.?", where):
+        owner, where = f"{owner}, reaction {int(reaction[1]) + 1}", where[reaction.end() :]
+    return f"{owner}: {where.replace('[...]', '') or 'it'} is wrong: {problem}."
 
 
 def _tidy(table: Any, part: type[Part], owner: str, prefix: str) -> dict[str, Any]:
@@ -80,7 +88,9 @@ def _tidy(table: Any, part: type[Part], owner: str, prefix: str) -> dict[str, An
         if name not in fields:
             raise InputError(f"{owner}: there is no field {prefix + name!r}; {_near(name, part)}")
         field = fields[name]
-        if name == "reactions" and isinstance(value, list):
+        if name == "reactions":
+            if not isinstance(value, list | tuple):
+                raise InputError(f"{owner}: reactions is a list; head each [[NAME.reactions]].")
             result[name] = [
                 _tidy_reaction(one, f"{owner}, reaction {at + 1}") for at, one in enumerate(value)
             ]
@@ -90,7 +100,7 @@ def _tidy(table: Any, part: type[Part], owner: str, prefix: str) -> dict[str, An
             result[name] = [value]
         elif field.type is int and isinstance(value, float) and value.is_integer():
             result[name] = int(value)
-        for word in value if isinstance(value, list) else [value]:
+        for word in value if isinstance(value, list | tuple) else [value]:
             if field.choices and word not in field.choices:
                 advice = suggestion(word, field.choices)
                 raise InputError(f"{owner}: {prefix}{name} has no {word!r}; {advice}")
@@ -100,7 +110,8 @@ def _tidy(table: Any, part: type[Part], owner: str, prefix: str) -> dict[str, An
 def _tidy_reaction(table: Any, owner: str) -> dict[str, Any]:
     action = table.get("do") if isinstance(table, Mapping) else None
     if not isinstance(action, str) or action not in _REACTIONS:
-        raise InputError(f"{owner}: do is {action!r}; {suggestion(action, _REACTIONS)}")
+        problem = "is missing" if action is None else f"has no {action!r}"
+        raise InputError(f"{owner}: do {problem}; {suggestion(action or '', _REACTIONS)}")
     return _tidy(table, _REACTIONS[action], owner, "")
 
 
@@ -113,7 +124,7 @@ def _near(name: str, part: type[Part]) -> str:
         if field.part and name in fields_of(field.part)
     ]
     homes += [""] * (name in fields_of(Kind))
-    if homes:
+    if homes and not issubclass(part, When):
         return f"did you mean {homes[0] + name!r}?"
     return suggestion(name, [*fields, PARENT] if part is Kind else fields)
 
@@ -141,15 +152,17 @@ def _with_inheritance(tables: dict[str, dict[str, Any]]) -> dict[str, dict[str, 
             name = parent
         for child, parent in reversed(line.items()):
             complete[child] = _merged(complete[parent], tables[child])
-    return {name: complete[name] for name in tables}
+    return complete
 
 
 def _changed(value: Any) -> Any:
     """As plain data, without the fields that have their defaults."""
     if isinstance(value, tuple | list):
         return [_changed(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _changed(item) for name, item in value.items()}
     if not isinstance(value, Part):
-        return value
+        return value.item() if isinstance(value, np.generic) else value
     tag = value.__struct_config__.tag
     return ({"do": tag} if tag else {}) | {
         name: _changed(getattr(value, name))
@@ -186,14 +199,15 @@ def kinds_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 
-def _describe(entry: dict[str, Any], field: Any) -> None:
+def _describe(entry: dict[str, Any], field: Field) -> None:
     if field.part or (isinstance(field.default, float) and math.isinf(field.default)):
         entry.pop("default", None)
     if field.unit:
         entry["description"] += f" ({field.unit})"
-    if field.type in (int, float, float | None):
+    if field.type in (int, float) or float in get_args(field.type):
         limits = {"minimum": field.low, "maximum": field.high}
-        entry |= {name: limit for name, limit in limits.items() if math.isfinite(limit)}
+        numbers = entry["additionalProperties"] if field.type == dict[str, float] else entry
+        numbers |= {name: limit for name, limit in limits.items() if math.isfinite(limit)}
     for listed in [entry, *entry.get("anyOf", [])]:
         items = listed.get("items", {})
         if "enum" in items or items.get("type") == "string":  # a lone word stands for a list

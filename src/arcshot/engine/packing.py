@@ -116,7 +116,11 @@ def _numbers(rows: _Rows, field: Field, values: list[Any]) -> NDArray[np.float64
         if not isinstance(values[row], allowed):
             wanted = "true or false" if field.type is bool else "a number"
             rows.refuse(row, field.name, f"is {values[row]!r}; use {wanted}.")
-    numbers = np.array(values, np.float64)
+    try:
+        numbers = np.array(values, np.float64)
+    except OverflowError:
+        row = max(range(len(values)), key=lambda row: abs(values[row] or 0))
+        rows.refuse(row, field.name, f"is too large; use at most {LARGEST:g}.")
     wrong = ~((numbers >= field.low) & (numbers <= field.high))
     if field.type is int:
         wrong |= numbers != np.floor(numbers)
@@ -138,7 +142,9 @@ def _pack(table: NDArray[Any], part: type[Part], rows: _Rows, layers: LayerNames
         field, values = fields_of(part)[name], list(map(attrgetter(name), rows.parts))
         if field.part:
             # Most kinds share most of their parts, so each is packed once.
-            first = {id(value): row for row, value in reversed([*enumerate(values)])}
+            first: dict[int, int] = {}
+            for row, value in enumerate(values):
+                first.setdefault(id(value), row)
             order = {key: index for index, key in enumerate(first)}
             distinct = _Rows(
                 [values[row] for row in first.values()],

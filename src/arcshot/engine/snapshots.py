@@ -2,6 +2,7 @@
 
 import hashlib
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,7 +78,7 @@ class Snapshot:
     def _parts(self) -> tuple[bytes, list[Any], bytes]:
         rows = {name: len(self.tables[name]) for name in TABLES}
         index = msgspec.json.encode(_Index(self.summary, rows))
-        tables = [self.tables[name].view(np.uint8).data for name in TABLES]
+        tables = [_canonical(self.tables[name]).view(np.uint8).data for name in TABLES]
         digest = hashlib.sha256(index)
         for table in tables:
             digest.update(table)
@@ -115,10 +116,19 @@ class Snapshot:
         return cls(index.summary, tables)
 
 
-def _finite(table: NDArray[Any]) -> bool:
-    if table.dtype.names:
-        return all(_finite(table[name]) for name in table.dtype.names)
-    return bool(np.isfinite(table).all())
+def _float_columns(table: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    for name in table.dtype.names or ():
+        yield from _float_columns(table[name])
+    if table.dtype.kind == "f":
+        yield table
+
+
+def _canonical(table: NDArray[Any]) -> NDArray[Any]:
+    """The sign of a zero changes no result, but depends on which shots shared a block."""
+    plain = table.view(np.uint8).copy().view(table.dtype)
+    for column in _float_columns(plain):
+        column += 0.0
+    return plain
 
 
 def _is_sound(summary: Summary, tables: dict[str, NDArray[Any]]) -> bool:
@@ -140,6 +150,7 @@ def _is_sound(summary: Summary, tables: dict[str, NDArray[Any]]) -> bool:
         (solids["material"], 0, len(MATERIALS)),
         (np.array(summary.tick), 0, 2**31),
     ]
+    floats = (column for table in tables.values() for column in _float_columns(table))
     counters = (summary.seed, summary.next_id, summary.next_family)
     return (
         all(((low <= column) & (column < high)).all() for column, low, high in ranges)
@@ -147,5 +158,5 @@ def _is_sound(summary: Summary, tables: dict[str, NDArray[Any]]) -> bool:
         and all(0 <= counter < 2**63 for counter in counters)
         and bool((np.diff(shots["id"]) > 0).all())
         and bool(np.isin(solids["shape"], [*map(code, ("box", "slope", "triangle"))]).all())
-        and all(map(_finite, tables.values()))
+        and all(np.isfinite(column).all() for column in floats)
     )

@@ -42,7 +42,7 @@ def _material(name: Material) -> int:
 
 def _switches(name: str, values: ArrayLike) -> NDArray[Any]:
     switches = numbers(name, values)
-    if not np.isin(switches, (0, 1)).all():
+    if ((switches != 0) & (switches != 1)).any():
         raise InputError(f"{name} is {values!r}; use True or False.")
     return switches
 
@@ -155,8 +155,9 @@ class Stage(Core):
 
         `height` is 1.8 unless given. In two dimensions an actor is a circle or a rectangle, and
         `feet` is its centre. Shots spare actors of their own `team`, and 0 is no team. A `sensor`
-        stops nothing, and reports each shot once in `events.grazes`. `guarding` is only copied to
-        hits. An actor with a `velocity` walks by itself, turning right by `veer` degrees a second.
+        stops nothing, and reports each shot once in `events.grazes`; that shot never hits it
+        later. `guarding` is only copied to hits. An actor with a `velocity` walks by itself,
+        turning right by `veer` degrees a second.
         """
         tall = 1.8 * (self._dimensions == 3) if height is None else height
         given = {
@@ -275,8 +276,10 @@ class Stage(Core):
         """
         with self._lock:
             orders = heap.items(self._state["orders"], dtype_of(Order))
-            theirs = np.isin(orders["shooter"], self.actor_indexes(actors))
-            heap.assign(self._state["orders"], orders[~theirs | (orders["parent"] != NOBODY)])
+            slots = self.actor_indexes(actors)
+            if len(orders):
+                theirs = np.isin(orders["shooter"], slots) & (orders["parent"] == NOBODY)
+                heap.assign(self._state["orders"], orders[~theirs])
 
     def remove_actors(self, actors: ArrayLike) -> None:
         """They cease fire, and shots that were after them lose their target in the next tick."""

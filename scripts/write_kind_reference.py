@@ -1,0 +1,124 @@
+"""Writes docs/kinds.md and docs/kinds.schema.json from the declarations."""
+
+import inspect
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args, get_origin
+
+import msgspec
+
+from arcshot import Kind, kinds_schema
+from arcshot.engine.declaration import LARGEST, Field, Part, fields_of
+from arcshot.engine.reactions import Layers, Reaction, When
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+INTRODUCTION = """\
+<!-- Written by scripts/write_kind_reference.py. Edit that, or the declarations. -->
+
+# Kinds
+
+A kind says how a projectile behaves. `load_kinds` reads a TOML file with a table for each, and
+[the library](library.md) flies them. Every field is optional, except a spawn's `kind`.
+
+```toml
+#:schema kinds.schema.json
+
+[fireball]
+lifetime = 3
+damage = 40
+motion = { speed = 25, gravity = 4 }
+homing.turn_rate = 90
+
+[[fireball.reactions]]
+when = ["terrain", "actor"]
+do = "spawn"
+kind = "ember"
+
+[ember]
+inherits = "fireball"
+lifetime = 0.5
+launch = { count = 8, yaw_step = 45, pitch = 30, pose = "level" }
+reactions = []
+```
+
+- Units are metres, seconds and degrees. x is right, y is up and z is forward. A duration lasts
+  `ceil(seconds × hz − 0.001)` ticks. Numbers are at most 1e9 in size, or `inf` where shown.
+- `inherits` names a kind in the same file to start from. Tables are merged; lists are replaced.
+- *Layers* are `true` for all, `false` for none, or names. An actor is in `default` unless told.
+- A lone word stands for a list of one.
+- The `#:schema` line points editors that use Taplo or Tombi at [the schema](kinds.schema.json).
+  The schema checks each field by itself; `load_kinds` also checks what refers to what.
+- In Python each table is a class and each list a tuple: `Kind(motion=Motion(speed=25),
+  reactions=(Spawn(kind="ember"),))`. `kinds_from` takes dictionaries, and `dump_kinds` gives TOML.
+"""
+
+
+def allowed(field: Field) -> str:
+    if field.type == Layers:
+        return "layers"
+    if field.choices:
+        words = ", ".join(f"`{word}`" for word in field.choices)
+        return f"list of {words}" if get_origin(field.type) is tuple else words
+    containers = {tuple: "list", dict: "table", bool: "switch", str: "text"}
+    if name := containers.get(get_origin(field.type) or field.type):
+        return name
+    if field.part:
+        return "number or table"
+    number = "whole number" if field.type is int else "number"
+    if (field.low, field.high) == (-LARGEST, LARGEST):
+        return number
+    if field.high == LARGEST:
+        return f"{number} ≥ {field.low:g}"
+    return f"{number}, {field.low:,.0f} to {field.high:,.0f}"
+
+
+def default(field: Field) -> str:
+    value = field.default
+    if value is msgspec.NODEFAULT:
+        return "required"
+    if value in (None, (), {}, ""):
+        return ""
+    if isinstance(value, float):
+        return f"`{value:g}`"
+    return f"`{value:#X}`".replace("X", "x") if field.name == "color" else f"`{json.dumps(value)}`"
+
+
+def section(title: str, about: str, fields: list[Field]) -> str:
+    rows = [
+        f"| `{field.name}` | {allowed(field)} | {default(field)} | {field.unit} | {field.help} |"
+        for field in fields
+    ]
+    head = ["| Field | Values | Default | Unit | Meaning |", "|---|---|---|---|---|"]
+    return "\n".join([title, "", about, "", *head, *rows, ""])
+
+
+def table_sections(part: type[Part], path: str) -> Iterator[str]:
+    fields = fields_of(part).values()
+    about = (inspect.getdoc(part) or "").partition("\n\n>>>")[0]
+    own = [field for field in fields if field.type is not field.part]
+    yield section(f"## `{path}`" if path else "## The kind itself", about, own)
+    for field in fields:
+        if field.part:
+            yield from table_sections(field.part, f"{path}.{field.name}".lstrip("."))
+
+
+def reaction_sections() -> Iterator[str]:
+    shared = fields_of(When)
+    about = "Each has a `do`, the fields of that action, and these conditions."
+    yield section("## `reactions`", about, list(shared.values()))
+    for part in get_args(Reaction):
+        own = [field for field in fields_of(part).values() if field.name not in shared]
+        yield section(f'### `do = "{part.__struct_config__.tag}"`', inspect.getdoc(part) or "", own)
+
+
+def pages() -> dict[Path, str]:
+    reference = "\n".join([INTRODUCTION, *table_sections(Kind, ""), *reaction_sections()])
+    schema = json.dumps(kinds_schema(), indent=2, ensure_ascii=False, allow_nan=False)
+    return {DOCS / "kinds.md": reference, DOCS / "kinds.schema.json": schema + "\n"}
+
+
+if __name__ == "__main__":
+    for file, text in pages().items():
+        file.write_text(text, encoding="utf-8", newline="\n")
