@@ -124,7 +124,7 @@ def assert_same(seed, **options):
 
 
 @pytest.mark.filterwarnings("ignore::arcshot.BudgetWarning")
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", [*range(30), 460, 540])
 def test_clearances_change_nothing(seed):
     assert_same(seed, trace=True)
 

@@ -309,3 +309,11 @@ def test_events_lead_back_to_the_fields_that_are_for_the_game():
     effect = kind.reactions[notices(events, What.EFFECT)[0].reaction]
     assert (effect.name, effect.id) == ("shake", 9)
     assert endings(events) == [("actor", 1)]
+
+
+def test_child_of_a_cube_waits_for_the_next_tick_wherever_it_is_stored():
+    cube = "body.contact = 'box'; motion.speed = 10"
+    spawn = "reactions = [{do = 'spawn', kind = 'child'}]"
+    world = fired(f"lifetime = 0; launch.count = 300; {cube}; {spawn}", child=cube)
+    world.step()
+    assert world.positions == near([(0, 1, 1)] * 300)

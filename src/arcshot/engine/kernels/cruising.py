@@ -39,8 +39,10 @@ def draft_moves(world: State, block: Block) -> int:
     """Returns how many of the block's lanes have a draft."""
     if block.flies or world.cautious or world.ward_count or not world.cruisers:
         return 0
-    block.woken_count = 0
-    for lane in range(block.count):
+    # Not every lane is woken: a child born earlier in this tick may have to wait for the next.
+    woken, block.woken_count = block.woken_count, 0
+    for index in range(woken):
+        lane = block.woken[index]
         block.woken[block.woken_count] = lane
         block.woken_count += 0 if is_dead(shot_in(block, lane)) else 1
     for index in range(block.woken_count):
