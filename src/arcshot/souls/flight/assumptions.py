@@ -51,6 +51,10 @@ ASSUMPTIONS: dict[str, dict[str, str]] = {
         "ignored": "Elden Ring and Nightreign ignore homingAngleX",
         "read": "Elden Ring and Nightreign steer up and down at homingAngleX",
     },
+    "first_period": {
+        "skipped": "the first periodic child comes as soon as intervalCreateWaitTime is over",
+        "waited": "the first periodic child comes a shortest period after intervalCreateWaitTime",
+    },
     "expiry_condition": {
         "parent": "on expiry the parent's launchConditionType decides, as on impact",
         "child": "on expiry Elden Ring's numbering reads the child's launchConditionType",

@@ -116,7 +116,7 @@ class Translation:
             body=self._shared(self._body(row)),
             fuse=self._shared(self._fuse(row)),
             ward=self._dialect.wards.get(row.attachEffectType, EARLY_WARDS[0]),
-            pulse=self._shared(_pulse(row)),
+            pulse=self._shared(_pulse(row, self._assumed["first_period"] == "waited")),
             damage=damage,
             reactions=tuple(self._reactions(row)),
             notes={name: value for name in _NOTED if (value := getattr(row, name)) >= 0},
@@ -311,14 +311,14 @@ def _lob(row: BulletRow) -> Lob:
     )
 
 
-def _pulse(row: BulletRow) -> Pulse:
+def _pulse(row: BulletRow, waits_a_period: bool) -> Pulse:
     if not pulses(row):
         return Pulse()
     period = max(min(row.intervalCreateTimeMin, row.intervalCreateTimeMax), 0.0)
     return Pulse(
         period=period,
         jitter=row.intervalCreateTimeMax - period,
-        wait=max(row.intervalCreateWaitTime, 0.0),
+        wait=min(max(row.intervalCreateWaitTime, 0.0) + period * waits_a_period, LARGEST),
     )
 
 
