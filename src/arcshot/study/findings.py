@@ -1,0 +1,134 @@
+"""What `check` can find, and the rows as its rules see them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from math import inf
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from arcshot.engine.kinds import Kind
+from arcshot.engine.reactions import Spawn
+from arcshot.souls import Source
+from arcshot.souls.flight import Bullets
+from arcshot.souls.links import Links
+from arcshot.study.bullets import settle
+from arcshot.study.scene import Scene
+
+Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+RULES: dict[str, Severity] = {
+    "missing-child": "error",
+    "missing-attack": "error",
+    "missing-effect": "error",
+    "missing-bullet": "error",
+    "duplicate-id": "error",
+    "not-a-number": "error",
+    "runaway-chain": "error",
+    "zero-for-none": "warning",
+    "unknown-value": "warning",
+    "child-never-fires": "warning",
+    "speed-capped": "warning",
+    "min-above-max": "warning",
+    "unstoppable": "warning",
+    "dies-at-launch": "warning",
+    "homing-never-starts": "warning",
+    "endless-loop": "warning",
+    "multiplying-loop": "warning",
+    "loop": "note",
+}
+
+
+class Finding(Struct, frozen=True):
+    row: int
+    rule: str  # a key of RULES
+    severity: Severity
+    field: str  # the one to change
+    message: str  # what is wrong, then what to change
+    label: str  # the row's name for people
+
+
+class Fault(NamedTuple):
+    """A finding as a rule reports it."""
+
+    row: int
+    rule: str
+    field: str
+    message: str
+    about: object = None  # with the first three, what makes it the same fault in another file
+    unused: bool = False  # nothing fires the row, so it is only a note unless it is new
+    routine: bool = False  # shipped files are full of these, so it is told only if it is new
+
+
+class Subject:
+    """Rows with the kinds that `fire` would make of them, so that both read a row alike.
+
+    A row whose chain holds a NaN has no kind.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        ids: Iterable[int] | None,
+        scene: Scene,
+        assumptions: Mapping[str, str] | None,
+    ) -> None:
+        self.source, self.table, self.links = source, source.bullets, Links(source)
+        self.scene, self.reading = settle(source, scene, assumptions)
+        self.tick = 1 / (self.scene.hz or source.game.hz)  # s
+        self.bullets = Bullets(source, ids)
+        self.rows = self.bullets.rows
+        self.kinds = {int(name): kind for name, kind in self.bullets.kinds(self.reading).items()}
+
+    @cached_property
+    def rival_kinds(self) -> dict[str, Kind]:
+        """As they are if an expiring bullet's child decides, unless the user has settled that."""
+        assumptions = {"expiry_condition": "child", **self.reading.assumptions}
+        return self.bullets.kinds(replace(self.reading, assumptions=assumptions))
+
+    @cached_property
+    def unused(self) -> set[int]:
+        """Rows that no behaviour, item or spell leads to. Empty if the source cannot tell."""
+        fired = [row_id for row_id in self.links.triggers if row_id in self.table]
+        return self.rows.keys() - self.links.chain(*fired) if fired else set()
+
+    @cached_property
+    def births(self) -> dict[int, list[tuple[int, Spawn]]]:
+        """For each child, the parents that can launch it, and how."""
+        births: dict[int, list[tuple[int, Spawn]]] = {}
+        for row_id, kind in self.kinds.items():
+            for spawn in spawns_of(kind):
+                if can_fire(kind, spawn):
+                    births.setdefault(int(spawn.kind), []).append((row_id, spawn))
+        return births
+
+
+def spawns_of(kind: Kind) -> list[Spawn]:
+    return [it for it in kind.reactions if isinstance(it, Spawn)]
+
+
+def possible_endings(kind: Kind) -> set[str]:
+    """The ways in which a kind can end, in any scene."""
+    body, pierced = kind.body, kind.body.pierces
+    ways = {
+        "expired": kind.lifetime < inf,
+        "terrain": body.terrain == "end",
+        "actor": body.strikes and pierced is not True,
+        "contact": kind.fuse.contact,
+        "found": kind.fuse.search,
+        "absorbed": kind.ward.does == "absorb",
+        "detonated": isinstance(body.warded_by, tuple) and "detonate" in body.warded_by,
+    }
+    return {way for way, possible in ways.items() if possible}
+
+
+def can_fire(kind: Kind, spawn: Spawn) -> bool:
+    """Whether any scene at all sets this reaction off."""
+    if "pulse" in spawn.when:
+        return kind.pulse.wait <= kind.lifetime + kind.lifetime_jitter
+    endings = possible_endings(kind)
+    if spawn.materials and {*spawn.materials} <= {*kind.body.passes}:
+        endings.discard("terrain")
+    return bool(endings if "end" in spawn.when else endings.intersection(spawn.when))

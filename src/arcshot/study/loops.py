@@ -1,0 +1,136 @@
+"""Chains that lead back to themselves: those that multiply, those that last, those that end."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from arcshot.engine.kinds import Kind
+from arcshot.engine.reactions import Spawn
+from arcshot.study.findings import Fault, Subject, can_fire, possible_endings, spawns_of
+from arcshot.text import some
+
+
+class _Step(NamedTuple):
+    """From a bullet to a child that it can fire."""
+
+    child: int
+    field: str
+    several: bool  # one parent can make more than one of it
+    sure: bool  # it happens with nobody around, over ordinary ground
+
+
+Steps = Mapping[int, Sequence[_Step]]
+
+
+def loop_faults(subject: Subject) -> Iterator[Fault]:
+    steps = {
+        row_id: found
+        for row_id, kind in subject.kinds.items()
+        if kind.reactions and kind.launch.count and (found := _steps(subject, kind))
+    }
+    for members in loops(steps):
+        yield _judge(subject, _within(steps, members))
+
+
+def _steps(subject: Subject, kind: Kind) -> list[_Step]:
+    steps: dict[str, _Step] = {}
+    for spawn in spawns_of(kind):
+        count = subject.kinds[int(spawn.kind)].launch.count
+        if count and can_fire(kind, spawn):
+            periodic, pulse = "pulse" in spawn.when, kind.pulse
+            field = "intervalCreateBulletId" if periodic else "HitBulletID"
+            repeats = periodic and pulse.wait + pulse.period <= kind.lifetime + kind.lifetime_jitter
+            sure = periodic or _fires_unaided(kind, spawn) or (field in steps and steps[field].sure)
+            steps[field] = _Step(int(spawn.kind), field, count > 1 or repeats, sure)
+    return list(steps.values())
+
+
+def _fires_unaided(kind: Kind, spawn: Spawn) -> bool:
+    falls = (
+        kind.body.terrain == "end" and max(kind.motion.gravity, kind.motion.far_gravity or 0) > 0
+    )
+    natural = possible_endings(kind) & ({"expired", "terrain"} if falls else {"expired"})
+    if "end" in spawn.when:
+        return bool(natural)
+    return bool(natural) and natural <= {*spawn.when} and not spawn.materials
+
+
+def _within(steps: Steps, members: Sequence[int], *, sure: bool = False) -> Steps:
+    inside = set(members)
+    return {
+        row_id: [it for it in steps[row_id] if it.child in inside and (it.sure or not sure)]
+        for row_id in members
+    }
+
+
+def _growth(loop: Steps) -> tuple[int, str] | None:
+    """A row and field by which more bullets come out of each round than went in."""
+    for row_id, steps in loop.items():
+        for step in steps:
+            if step.field != "HitBulletID" and (step.several or len(steps) > 1):
+                return row_id, step.field
+            if step.several:
+                return step.child, "numShoot"
+    return None
+
+
+def _judge(subject: Subject, loop: Steps) -> Fault:
+    """One fault for each loop, by the worst that it does."""
+    certain = [_within(loop, it, sure=True) for it in loops(_within(loop, list(loop), sure=True))]
+    free = [row_id for row_id in loop if not subject.kinds[row_id].launch.group_limit]
+    for members in loops(_within(loop, free, sure=True)):
+        if growth := _growth(_within(loop, members, sure=True)):
+            advice = "multiplies without end. Break the loop, or fire one bullet from each."
+            return Fault(growth[0], "runaway-chain", growth[1], f"{_named(members)} {advice}")
+    for members in loops(_within(loop, free)):
+        if growth := _growth(_within(loop, members)):
+            advice = (
+                "multiplies for as long as its launch conditions hold. Break the loop, or fire one "
+                "bullet from each."
+            )
+            return Fault(growth[0], "multiplying-loop", growth[1], f"{_named(members)} {advice}")
+    for lasting in certain:
+        first = min(lasting)
+        advice = (
+            "fires itself again for ever. Break it, or give it a launch condition that can fail."
+        )
+        return Fault(
+            first, "endless-loop", lasting[first][0].field, f"{_named([*lasting])} {advice}"
+        )
+    first = min(loop)
+    message = f"{_named([*loop])} ends when a launch condition fails."
+    return Fault(first, "loop", loop[first][0].field, message)
+
+
+def _named(members: Sequence[int]) -> str:
+    return f"The loop through {some(members)}"
+
+
+def loops(steps: Steps) -> Iterator[list[int]]:
+    """Each largest set of rows that all lead to one another, in order of id.
+
+    Tarjan's method, without recursion: a chain may be as long as the table.
+    """
+    order: dict[int, int] = {}
+    lowest: dict[int, int] = {}  # of the rows that are in no finished set yet
+    waiting: list[int] = []
+    for start in steps:
+        path = [] if start in order else [(start, iter(steps[start]))]
+        while path:
+            row_id, onward = path[-1]
+            if row_id not in order:
+                order[row_id] = lowest[row_id] = len(order)
+                waiting.append(row_id)
+            child = next((it.child for it in onward if it.child not in order), None)
+            if child is not None:
+                path.append((child, iter(steps.get(child, ()))))
+                continue
+            path.pop()
+            children = [it.child for it in steps.get(row_id, ())]
+            lowest[row_id] = min(lowest[it] for it in (row_id, *children) if it in lowest)
+            if lowest[row_id] == order[row_id]:
+                members = []
+                while row_id in lowest:
+                    members.append(waiting.pop())
+                    del lowest[members[-1]]
+                if len(members) > 1 or row_id in children:
+                    yield sorted(members)
