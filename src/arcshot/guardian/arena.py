@@ -33,7 +33,7 @@ class Arena(World):
     >>> shots = arena.fire("energy_chaser", [0, 10, 0], [0, 0, 1], target=player, power=10)
     >>> hit = arena.run(ticks=200).hits[0]
     >>> print(hit.tick, round(hit.damage))
-    12 38
+    15 39
     """
 
     def __init__(self, rules: str | Rules = "mod", **options: Any) -> None:

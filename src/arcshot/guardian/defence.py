@@ -69,7 +69,7 @@ def endure(
             for turn in turns:
                 players.suffer(blows, turn)
             for whole_table, part in zip(fates, players.fates(), strict=True):
-                whole_table[np.ix_(rows, longest_first)] = part
+                whole_table[np.array(rows)[:, None], longest_first] = part
     for row, loadout in enumerate(loadouts):
         if loadout.rf_pieces and (not loadout.creative or rules.can_kill_creative):
             fates.rf_used[row] = np.minimum(_drain(blows, seeds, loadout.rf_pieces), loadout.rf)

@@ -95,7 +95,8 @@ def fly_attack(name: str, encounter: Encounter, rules: Rules, seeds: NDArray[np.
     ways = player.feet_at(np.arange(attack.timer.stop) / HZ) - head
     too_near = np.linalg.norm(ways, axis=1) < attack.stops_within
     salvos = attack.salvos(seeds)
-    trial, tick, power = (part[~np.maximum.accumulate(too_near)[salvos.tick]] for part in salvos)
+    fired = ~np.maximum.accumulate(too_near)[salvos.tick]
+    trial, tick, power = salvos.trial[fired], salvos.tick[fired], salvos.power[fired]
     ways[:, 1] *= attack.aims_pitch
     ways[np.linalg.norm(ways, axis=1) < 1e-6] = (0, 0, 1)  # right under it, any way will do
     results = rig.world.trials(

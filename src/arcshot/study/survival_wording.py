@@ -4,6 +4,7 @@ from arcshot.study.survive import Survival
 from arcshot.study.wording import number
 from arcshot.text import counted
 
+_WAYS = {0.0: "away", 90.0: "across", 180.0: "closer"}
 _WEAPONS = {"melee": "a sword", "bow": "a bow"}
 
 
@@ -19,9 +20,7 @@ def percent(share: float) -> str:
 def setting_sentences(result: Survival) -> list[str]:
     it = result.encounter
     pace = f"at {number(it.pace, 3)} blocks/s"
-    way = {0: "away", 90: "across", 180: "closer"}.get(
-        abs(it.heading), f"on heading {it.heading:g}°"
-    )
+    way = _WAYS.get(abs(it.heading), f"on heading {it.heading:g}°")
     moves = {
         "stand": "stands",
         "walk": f"walks {way} {pace}",

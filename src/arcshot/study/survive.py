@@ -24,15 +24,15 @@ from arcshot.study.executing import Progress, map_chunks, trial_seeds
 Verdict = Literal["meets", "unsure", "fails"]
 
 MAX_TRIALS = 1_000_000
-SHOTS_PER_CHUNK = 30_000
+SHOTS_PER_CHUNK = 51_000
 CONFIDENCE, NORMAL_QUANTILE = 0.95, 1.959964
 PERCENTILES = (5, 50, 95, 99)
 # From a guardian that only hovers, the crystal charge is 501 firebombs: ask for it by name.
 USUAL_ATTACKS = tuple(name for name in ATTACKS if name != "crystal_charge")
 LEFT_OUT = (
-    "the guardian's own flight: it hovers, so a charge fires for its whole timer",
-    "its bite, wings and body, which also hides players from projectiles",
-    "attacks that overlap: each meets a player at full health and shield",
+    "the guardian's own flight (it hovers, so a charge fires for its whole timer)",
+    "its own blows, and its body, which can hide a player from a projectile",
+    "attacks that overlap (each meets a player at full health and shield)",
     "dodging, cover, healing, knockback, burning and broken ground",
     "whatever follows a teleport, such as the fall into the void",
 )

@@ -1,0 +1,113 @@
+import pytest
+
+from arcshot.guardian import TYPES
+
+QUICK = ("guardian", "survive", "fire_volley", "--trials", 100)
+
+
+@pytest.mark.parametrize("rules", ["mod", "article"])
+@pytest.mark.parametrize("name", TYPES)
+def test_every_type_fires(cli, name, rules):
+    account = cli("guardian", "fire", name, "--rules", rules, "--json").json
+    first = account["projectiles"][0]
+    assert (first["kind"], first["color"]) == (name, TYPES[name].color)
+    assert (first["launch_speed"], account["stopped"]) == (100, None)
+
+
+def test_fire_follows_the_scene_and_aims_at_the_target(cli):
+    words = ("guardian", "fire", "4", "--target", "30,0,-30", "--power", 7, "--rules", "article")
+    account = cli(*words, "--json").json
+    assert account["scene"]["yaw"] == pytest.approx(135)
+    assert [(hit["actor"], hit["damage"]) for hit in account["hits"]] == [("player", 21)]
+    assert "1 hit on player" in cli(*words).out
+
+
+def test_only_a_reloaded_chaser_passes_a_wall(cli):
+    words = ("guardian", "fire", "energy-chaser", "--target", 40, "--wall", 30, "--json")
+    assert cli(*words).json["projectiles"][0]["cause"] == "expired"
+    assert cli(*words, "--reloaded").json["projectiles"][0]["end"][2] > 31
+
+
+def test_infinite_damage_is_strict_json(cli):
+    # Fired straight down at the player's feet, a chaser is stopped there by the ground.
+    words = ("guardian", "fire", "energy_chaser", "--muzzle", "0,-17,60")
+    account = cli(*words, "--aim", "0,-90", "--json").json
+    assert account["hits"][0]["damage"] == account["totals"][0]["damage"] == "Infinity"
+
+
+def test_survive_prints_a_table_and_what_it_leaves_out(cli):
+    text = cli(*QUICK, "--move", "sprint").out
+    assert "sprints away at 5.612 blocks/s" in text
+    assert "Fail it: unarmored, diamond, diamond_enchanted" in text
+    assert "Left out: the guardian's own flight" in text
+
+
+def test_options_reach_every_loadout(cli):
+    options = ("--loadout", "wyvern", "--loadout", "diamond", "--health", 10**6, "--rf", 5)
+    result = cli(*QUICK, *options, "--no-kill-creative", "--distance", 30, "--json").json
+    assert [(it["health"], it["rf"]) for it in result["loadouts"].values()] == [(10**6, 5)] * 2
+    assert result["verdicts"] == {"wyvern": "meets", "diamond": "meets"}
+    assert (result["can_kill_creative"], result["encounter"]["distance"]) == (False, 30)
+
+
+def test_loadouts_from_a_file_keep_their_names_as_text(cli, tmp_path):
+    file, plot = tmp_path / "gear.toml", tmp_path / "plot.svg"
+    file.write_text(
+        '["[red]$\\\\frac$\\u001b"]\ninherits = "draconic"\nupgrade = 2\n[bare]\n', "utf-8-sig"
+    )
+    outcome = cli(*QUICK, "--loadouts", file, "--plot", plot)
+    assert "of the time: [red]$\\frac$\\x1b.\nFail it: bare." in outcome.out
+    assert "[red]$\\frac$\\x1b" in plot.read_text("utf-8")
+    assert "already exists" in cli(*QUICK, "--plot", plot).err
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("", "there are no loadouts"),
+        ("armor = 20", "armor is not a loadout"),
+        ("[a]\narmour = 20", "loadout 'a': there is no field 'armour'; did you mean 'armor'?"),
+        ("[a]\narmor = '20'", "armor is '20'; use a number from 0 to 30."),
+        ("[a]\nhealth = nan", "health is nan"),
+        ("[a]\nprotection = 1.5", "use a whole number"),
+        ("[a]\ncreative = 1", "use true or false"),
+        ("[a]\nshield = 'wyvren'", "did you mean 'wyvern'?"),
+        ("[a]\ninherits = 'a'", "there is no loadout 'a'"),
+        ("[a]\ninherits = 'wyvern'\nrf_pieces = 1", "a shield takes all four pieces"),
+        ("".join(f"[n{it}]\n" for it in range(33)), "compare at most 32"),
+    ],
+    ids=range(11),
+)
+def test_bad_loadouts(cli, tmp_path, text, complaint):
+    (tmp_path / "gear.toml").write_text(text, "utf-8")
+    outcome = cli(*QUICK, "--loadouts", tmp_path / "gear.toml")
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "gear.toml: " in outcome.err
+    assert complaint in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("fire firebomb --power -1", "power is -1; use a number from 0"),
+        ("fire firebomb --power nan", "power is nan"),
+        ("fire fireball", "there is no projectile type 'fireball'; did you mean 'firebomb'?"),
+        ("fire 1 --rules wiki", "there are no rules 'wiki'"),
+        ("fire 4 --reloaded --power 3", "a reloaded projectile has power 10"),
+        ("survive chaos", "did you mean 'chaos_volley'?"),
+        ("survive --power-scale -1", "power_scale is -1.0"),
+        ("survive --trials 0", "trials is 0"),
+        ("survive --trials 10000000", "from 1 to 1,000,000"),
+        ("survive --seed -1", "seed is -1"),
+        ("survive --goal 90", "goal is 90; use a chance between 0 and 1"),
+        ("survive --move swim", "movement cannot be 'swim'"),
+        ("survive --speed 9", "a player who stands has no speed"),
+        ("survive --accuracy 1", "--accuracy needs a weapon"),
+        ("survive --health 0", "health is 0.0"),
+        ("survive --loadout iron_man", "there is no loadout 'iron_man'"),
+    ],
+)
+def test_bad_options(cli, words, complaint):
+    outcome = cli("guardian", *words.split())
+    assert (outcome.status, outcome.out) == (2, "")
+    assert complaint in outcome.err
