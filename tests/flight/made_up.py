@@ -16,6 +16,12 @@ PARENT = {
     "atkId_Bullet": 10,
 }
 CHILD = {"numShoot": 1, "life": 0.1, "maxVellocity": 100, "hitRadius": 0.1, "isPenetrateMap": 1}
+CHAINED = {"HitBulletID": 2}
+CLOUD = {"initVellocity": 0, "hitRadius": 6, "isPenetrateMap": 1, "isPenetrate": 1}
+STILL = {"initVellocity": 0, "hitRadius": 1}
+DART = {"life": 1, "initVellocity": 10}
+DOWN = {"pitch": -45}
+INCOMING = {"shots": [{"kind": 2, "position": [0, 1.5, 5]}], "shooter": {"layers": []}}
 
 
 def enemy(x, z, **more):

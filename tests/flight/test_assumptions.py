@@ -3,6 +3,8 @@
 import pytest
 from flight.made_up import (
     AHEAD,
+    CLOUD,
+    DOWN,
     FAR_RIGHT,
     assumed,
     count,
@@ -17,9 +19,6 @@ from flight.made_up import (
 from arcshot import InputError
 from arcshot.souls.flight import ASSUMPTIONS, choose
 from arcshot.study.guesses import GUESSES
-
-CLOUD = {"initVellocity": 0, "hitRadius": 6, "isPenetrateMap": 1, "isPenetrate": 1}
-DOWN = {"pitch": -45}
 
 
 def hits(account):

@@ -74,7 +74,8 @@ def _branch(branch: Branch) -> Iterator[str]:
         count = f"{len(group):,} " * (len(endings) > 1)
         times = f"born {span((it.born for it in group), 3)} s, {count}{phrase}"
         times = times.replace(" was ", " were ") if len(group) > 1 else times
-        yield f"{times} at {span((it.ended for it in group), 3)} s, at {region([it.end for it in group])}"
+        when, where = span((it.ended for it in group), 3), region(it.end for it in group)
+        yield f"{times} at {when} s, at {where}"
     for it in branch.withheld:
         yield f"withheld {it.child}{f' ({it.times:,} times)' * (it.times > 1)}: {it.reason}"
     for kind in branch.loops_to:
