@@ -12,6 +12,7 @@ from arcshot.engine.layout import I32, POINTER, U8, U32, Array, Buffer, Vec, dty
 from arcshot.engine.reactions import Area, Blast, Effect, Spawn, Teleport
 
 LANES = 256  # shots in a block
+LINE = 16  # lanes in a cache line
 FAR = 1e18  # farther than anything, yet safe to square
 NEVER = 2**31 - 1  # as a tick
 NONE = -1  # as an index
@@ -169,10 +170,10 @@ class Block:
     dead: I32
     due: I32  # of its soonest shot, or sooner
     reach: float  # of its largest shot
-    # Whether any lane needs each of the block loops:
-    flies: bool
-    homes: bool
-    falls: bool
+    flies: bool  # whether any lane is moved by the block loops
+    # A bit for each line of lanes in which any shot does so:
+    homes: U32
+    falls: U32
 
 
 class Swatter:

@@ -130,6 +130,16 @@ def free_block(block: Block) -> None: ...
 def shot_in(block: Block, lane: int) -> Shot: ...
 
 
+def _lane_of(builder: Any, block: Any, shot: Any) -> Any:
+    return builder.lshr(
+        builder.sub(builder.ptrtoint(shot, I64), builder.ptrtoint(block, I64)), I64(2)
+    )
+
+
+@instruction(_lane_of)
+def lane_of(block: Block, shot: Shot) -> int: ...
+
+
 def _eight_marks(builder: Any, block: Any, eighth: Any) -> Any:
     marks = builder.gep(block, [I64(offset_of(Block, "marks"))])
     return builder.load(builder.gep(builder.bitcast(marks, I64.as_pointer()), [eighth]))
@@ -158,7 +168,7 @@ def _stack(builder: Any) -> Any:
 
 @instruction(_stack)
 def scratch() -> Any:
-    """Eight words for each lane, on the stack. The compiler knows that nothing else points into them."""
+    """Eight words for each lane, on the stack, where nothing else can point."""
 
 
 def _prefetch(builder: Any, shot: Any, word: Any) -> None:

@@ -168,7 +168,7 @@ def single_out_strays(world: State, threshold: float) -> float:
 def advance_actors(world: State) -> None:
     """Make the moves since the last tick this tick's, and work out what they cost clearances."""
     count = len(world.actors)
-    resize(world.hulls, count + 1)
+    resize(world.hulls, count + 2)
     resize(world.middles, count + 2)
     resize(world.strays, 0)
     world.middles[0], world.hulls[count] = ZERO, NOWHERE

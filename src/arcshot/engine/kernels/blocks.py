@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from arcshot.engine.jit.arithmetic import choose
 from arcshot.engine.jit.compiler import kernel
-from arcshot.engine.jit.storage import allocate_block, append, free_block, resize, shot_in
-from arcshot.engine.state import FAR, LANES, NEVER, NONE, WORDS, Block, Flag, Shot, State
+from arcshot.engine.jit.storage import allocate_block, append, free_block, lane_of, resize, shot_in
+from arcshot.engine.state import FAR, LANES, LINE, NEVER, NONE, WORDS, Block, Flag, Shot, State
 
 SPARE_BLOCKS = 16
 
@@ -73,7 +74,7 @@ def take_lane(world: State) -> Block:
         block = world.spare_blocks[spares - 1] if spares else allocate_block()
         resize(world.spare_blocks, max(spares - 1, 0))
         block.count, block.dead, block.woken_count, block.reach = 0, 0, 0, 0.0
-        block.due, block.flies, block.homes, block.falls = NEVER, False, False, False
+        block.due, block.flies, block.homes, block.falls = NEVER, False, 0, 0
         append(world.blocks, block)
     block = world.blocks[len(world.blocks) - 1]
     block.count += 1
@@ -105,6 +106,14 @@ def bury(world: State, block: Block, shot: Shot) -> None:
 
 
 @kernel
+def note_needs(block: Block, shot: Shot) -> None:
+    """Have the costly loops run on the shot's line, if its phase needs them."""
+    line = 1 << (lane_of(block, shot) // LINE)
+    block.homes |= choose(shot.stop_squared < FAR * FAR, line, 0)
+    block.falls |= choose(shot.gravity != 0.0, line, 0)
+
+
+@kernel
 def list_living(block: Block) -> int:
     """Write the living lanes to `marks`."""
     living = 0
@@ -125,8 +134,10 @@ def pour(source: Block, target: Block, first: int) -> None:
     target.count = first + living
     target.reach, target.due = max(target.reach, source.reach), min(target.due, source.due)
     target.flies |= source.flies
-    target.homes |= source.homes
-    target.falls |= source.falls
+    if first == 0:
+        target.homes, target.falls = 0, 0
+    for lane in range(first, target.count):
+        note_needs(target, shot_in(target, lane))
 
 
 @kernel

@@ -16,7 +16,6 @@ from arcshot.engine.state import (
     NONE,
     SHORT_PATH,
     TURNING,
-    WORDS,
     Block,
     Hull,
     Probe,
@@ -125,4 +124,3 @@ def screen(world: State, block: Block, count: int, probes: Array[Probe]) -> None
         if needs_resolving(world, shot_in(block, lane), probes[index]):
             block.woken[block.woken_count] = lane
             block.woken_count += 1
-            fetch(block, lane, TURNING, WORDS)

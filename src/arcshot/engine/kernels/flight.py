@@ -17,9 +17,18 @@ from arcshot.engine.kernels.frames import opposes, resolved, squared, turned, tu
 from arcshot.engine.kernels.grid import beyond
 from arcshot.engine.kernels.vectors import TINY, Angle, along, length
 from arcshot.engine.layout import Array, Vec
-from arcshot.engine.state import CHECKING, COLD, NEVER, TURNING, Block, Hull, Shot, State
-
-LINE = 16  # lanes in a cache line
+from arcshot.engine.state import (
+    CHECKING,
+    COLD,
+    LINE,
+    NEVER,
+    NONE,
+    TURNING,
+    Block,
+    Hull,
+    Shot,
+    State,
+)
 
 
 @lane_kernel
@@ -118,29 +127,39 @@ def whole_lines(block: Block) -> int:
 
 @kernel
 def steer_block(world: State, block: Block, following: Block, targets: Array[Vec]) -> None:
-    middles, count = contents(world.middles), whole_lines(block)
-    for lane in range(block.count):
-        copy_vector(targets, lane, middles, shot_in(block, lane).target + 1)
+    middles, count, homes = contents(world.middles), whole_lines(block), block.homes
     for lane in range(block.count, count):
-        copy_vector(targets, lane, middles, 0)
+        shot_in(block, lane).target = NONE
     for first in range(0, count, LINE):
-        fetch(following, first, TURNING, COLD)
-        turn_lanes(block, first, first + LINE, targets)
+        if (homes >> (first // LINE)) & 1:
+            for lane in range(first, first + LINE):
+                copy_vector(targets, lane, middles, shot_in(block, lane).target + 1)
+    for first in range(0, count, LINE):
+        if (homes >> (first // LINE)) & 1:
+            fetch(following, first, TURNING, COLD)
+            turn_lanes(block, first, first + LINE, targets)
+        else:
+            for lane in range(first, first + LINE):
+                block.marks[lane] = 0
     for lane in range(count, block.count):
+        copy_vector(targets, lane, middles, shot_in(block, lane).target + 1)
         turn_lanes(block, lane, lane + 1, targets)
     for index in range(list_marks(block)):
         shot = shot_in(block, block.woken[index])
         turn(shot, world.middles[shot.target + 1] + shot.aim - shot.position)
 
 
-@lane_kernel
-def coast_block(block: Block, following: Block, drift: float, falls: bool) -> None:
-    count = whole_lines(block)
+@kernel
+def coast_block(block: Block, following: Block, drift: float) -> None:
+    count, falls = whole_lines(block), block.falls
     for first in range(0, count, LINE):
         fetch(following, first, 0, CHECKING)
-        coast_lanes(block, first, first + LINE, drift, falls)
+        if (falls >> (first // LINE)) & 1:
+            coast_lanes(block, first, first + LINE, drift, True)
+        else:
+            coast_lanes(block, first, first + LINE, drift, False)
     for lane in range(count, block.count):
-        coast_lanes(block, lane, lane + 1, drift, falls)
+        coast_lanes(block, lane, lane + 1, drift, True)
 
 
 @kernel
@@ -165,8 +184,5 @@ def fly_block(world: State, index: int) -> None:
         warn_lanes(block, world.strays[stray], block.reach + world.margin)
     if block.homes:
         steer_block(world, block, following, scratch())
-    if block.falls:
-        coast_block(block, following, world.drift, True)
-    else:
-        coast_block(block, following, world.drift, False)
+    coast_block(block, following, world.drift)
     screen(world, block, list_marks(block), scratch())

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from arcshot.engine.jit.arithmetic import least, most, round_down
 from arcshot.engine.jit.compiler import kernel, lane_kernel
-from arcshot.engine.jit.storage import append, resize, wipe
-from arcshot.engine.kernels.vectors import ZERO, all_axes, dot, largest
+from arcshot.engine.jit.hulls import nearest_squared
+from arcshot.engine.jit.storage import append, contents, resize, wipe
+from arcshot.engine.kernels.vectors import all_axes, largest
 from arcshot.engine.layout import Vec
 from arcshot.engine.state import FAR, Box, Grid, Hull, Probe, State, Touch
 
@@ -112,12 +113,6 @@ def beyond(hull: Hull, point: Vec) -> Vec:
     return Vec(abs(offset.x), abs(offset.y), abs(offset.z)) - hull.size
 
 
-@lane_kernel
-def squared_gap(hull: Hull, point: Vec) -> float:
-    away = most(beyond(hull, point), ZERO)
-    return dot(away, away)
-
-
 @kernel
 def overlap(a: Hull, b: Hull) -> bool:
     apart = beyond(a, b.middle) - b.size
@@ -134,14 +129,14 @@ def locate(world: State, probe: Probe) -> None:
     probe.first, probe.end, probe.unlisted = grid.starts[cell], grid.starts[cell + 1], unlisted
 
 
-@kernel
+@lane_kernel
 def sound(world: State, probe: Probe) -> None:
     entry, nearest = probe.first, probe.unlisted * probe.unlisted
+    entries = world.grid.entries
     # Reading on into the next cell's actors does no harm, and spares most mispredicted branches.
     while True:
-        for index in range(entry, entry + BATCH):
-            hull = world.hulls[world.grid.entries[index]]
-            nearest = least(nearest, squared_gap(hull, probe.point))
+        a, b, c, d = entries[entry], entries[entry + 1], entries[entry + 2], entries[entry + 3]
+        nearest = least(nearest, nearest_squared(contents(world.hulls), a, b, c, d, probe.point))
         entry += BATCH
         if entry >= probe.end:
             break

@@ -4,6 +4,7 @@ from math import inf
 
 from arcshot.engine.jit.arithmetic import given, ticks_in
 from arcshot.engine.jit.compiler import kernel
+from arcshot.engine.kernels.blocks import note_needs
 from arcshot.engine.kernels.terrain import survey_terrain
 from arcshot.engine.kernels.vectors import TINY, angle
 from arcshot.engine.state import FAR, NEVER, NONE, Block, Flag, Rule, Shot, State
@@ -104,30 +105,29 @@ def plan_motion(world: State, shot: Shot, rule: Rule, tick: int) -> None:
 
 
 @kernel
-def plan_homing(shot: Shot, rule: Rule) -> bool:
-    """Returns whether it turns. A stop range that holds everything is how it does not."""
+def plan_homing(shot: Shot, rule: Rule) -> None:
+    """A shot that does not steer has a stop range that holds everything."""
     homing = rule.homing
     shot.turn_sin, shot.turn_cos, shot.stop_squared = rule.turn_sin, rule.turn_cos, FAR * FAR
     blind = shot.flags & Flag.BLIND != 0 and shot.path <= homing.blind_range
     guided = blind or shot.target != NONE or homing.toward == "shooter"
     if not guided or shot.flags & Flag.ASTRAY or homing.turn_rate + abs(homing.pull) == 0.0:
-        return False
+        return
     if homing.start_by == "path" and shot.path <= homing.start - TIE:
         shot.mark = min(shot.mark, homing.start - TIE)
-        return False
+        return
     if blind:
         shot.mark = min(shot.mark, homing.blind_range)
     shot.stop_squared = max(homing.stop * homing.stop, TINY)
-    return True
 
 
 @kernel
-def load_phase(world: State, shot: Shot, tick: int) -> bool:
-    """Set a shot's columns for the given tick, and return whether it steers."""
+def load_phase(world: State, shot: Shot, tick: int) -> None:
+    """Set a shot's columns for the given tick."""
     rule = world.rules[shot.kind]
     shot.mark, shot.due = FAR, min(shot.expires, shot.next_pulse)
     plan_motion(world, shot, rule, tick)
-    return plan_homing(shot, rule)
+    plan_homing(shot, rule)
 
 
 @kernel
@@ -147,6 +147,6 @@ def plan(world: State, block: Block, shot: Shot) -> None:
     if rule.attended or seeks:
         attend(block, shot)
         return
-    block.homes |= load_phase(world, shot, world.tick + 1)
-    block.falls |= shot.gravity != 0.0
+    load_phase(world, shot, world.tick + 1)
+    note_needs(block, shot)
     block.flies, block.due = True, min(block.due, shot.due)

@@ -15,6 +15,7 @@ from arcshot.engine.kernels.actors import (
     middle_of,
 )
 from arcshot.engine.kernels.blocks import START, compact, is_dead, next_seat, shot_at
+from arcshot.engine.kernels.clearance import fetch
 from arcshot.engine.kernels.cruising import cruise, draft_moves
 from arcshot.engine.kernels.cubes import travel_as_cube
 from arcshot.engine.kernels.flight import fly_block
@@ -35,7 +36,19 @@ from arcshot.engine.kernels.spheres import travel_as_sphere
 from arcshot.engine.kernels.terrain import survey_terrain
 from arcshot.engine.kernels.vectors import Draw, chance, length, separation
 from arcshot.engine.kernels.wards import raise_shields
-from arcshot.engine.state import FAR, MOVED, NONE, Block, Box, Moment, Rule, Shot, State
+from arcshot.engine.state import (
+    FAR,
+    LINE,
+    MOVED,
+    NONE,
+    WORDS,
+    Block,
+    Box,
+    Moment,
+    Rule,
+    Shot,
+    State,
+)
 
 
 @kernel
@@ -86,11 +99,19 @@ def resolve(world: State, block: Block, shot: Shot) -> None:
 
 
 @kernel
+def fetch_woken(block: Block) -> None:
+    """A shot on its own is spread over as many cache lines as it has words."""
+    for index in range(block.woken_count if block.woken_count < LINE < block.count else 0):
+        fetch(block, block.woken[index], 0, WORDS)
+
+
+@kernel
 def resolve_woken(world: State) -> None:
     # Both counts can grow on the way: a child may move in the tick of its birth.
     world.resolving, index = True, 0
     while index < len(world.blocks):
         block, done = world.blocks[index], 0
+        fetch_woken(world.blocks[min(index + 2, len(world.blocks) - 1)])
         drafted = draft_moves(world, block)
         while done < block.woken_count:
             lane = block.woken[done]
