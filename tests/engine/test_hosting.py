@@ -101,7 +101,7 @@ def test_read_only_install(tmp_path):
     code = "import arcshot, engine.scenes as s; print(arcshot.__file__, s.final_hash('flat'))"
     done = run_python(code, tmp_path, HOME=nowhere, XDG_CACHE_HOME=nowhere)
     assert done.stdout.strip() == f"{package / '__init__.py'} {final_hash('flat')}"
-    assert loading.NOTICE in done.stderr
+    assert done.stderr.strip() == loading.NOTICE  # LLVM would complain here of a scalar block loop
     assert sorted(tmp_path.rglob("*")) == before
 
 
@@ -158,12 +158,14 @@ def test_a_million_shots_take_at_most_200_bytes_each_and_give_them_back(allocate
     assert allocated() - start < 100_000
 
 
-@pytest.mark.skipif(os.environ.get("NUMBA_BOUNDSCHECK") == "1", reason="bounds checks are branches")
 def test_block_loops_are_vectorised():
     program = str(loading._compiled().library._get_module_for_linking())
 
+    functions = re.findall(r"\ndefine [^\n]*?@(\w+)(.*?)\n}", program, re.DOTALL)
+    flight = "".join(body for name, body in functions if "kernels6flight" in name)
+
     def count(pattern):
-        return len(re.findall(pattern.replace("N", str(LOOP_WIDTH)), program))
+        return len(re.findall(pattern.replace("N", str(LOOP_WIDTH)), flight))
 
     assert count(r"store <N x i8>") >= 3, "turning and both ways of coasting mark their lanes"
     assert count(r"call [^\n]*@llvm\.sqrt\.vNf32") >= 2, "turning and falling take roots"
