@@ -1,10 +1,12 @@
 """One of the Chaos Guardian's projectiles in a scene, as an Account."""
 
+from collections.abc import Mapping
 from math import atan2, degrees, hypot
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from arcshot.engine.kinds import Kind
 from arcshot.errors import InputError
 from arcshot.guardian import HZ, RELOADED_POWER, TYPES, Rules, kind_name, kinds, rule_set
 from arcshot.guardian.arena import SIZES
@@ -71,10 +73,12 @@ def fire(
     power: float | None = None,
     *,
     reloaded: bool = False,
+    edited: Mapping[str, Kind] | None = None,
 ) -> Account:
     """Fire a type by its name or number. `power` is the middle of its range unless given.
 
     `reloaded` flies it as after a saved world is loaded: at power 10, and with no target.
+    `edited` replaces the kinds of the rule set.
 
     >>> fired = fire("energy_chaser", "article", power=10)
     >>> fired.hits[0].source, fired.hits[0].damage
@@ -89,7 +93,8 @@ def fire(
     power = TYPES[name].power if power is None else power
     if not 0 <= power <= MAX_POWER:
         raise InputError(f"power is {power:g}; use a number from 0 to {MAX_POWER:,}.")
-    account = launch(kinds(rules), kind_name(name, reloaded=reloaded), scene, power=power)
+    flown = edited or kinds(rules)
+    account = launch(flown, kind_name(name, reloaded=reloaded), scene, power=power)
     account.title = f"{account.kind}  power {power:g}, {rules.name} rules"
     _keep_only_damage(account)
     if account.hits:
