@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from arcshot.cli import fire, guardian, tables
+from arcshot.cli import fire, guardian, studies, tables
 from arcshot.errors import InputError
 from arcshot.text import printable
 
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.command("fire")(fire.fire)
 app.add_typer(tables.commands)
+app.add_typer(studies.commands)
 app.add_typer(guardian.commands, name="guardian")
 
 

@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arcshot.cli.source import ForceOption, GameOption, SourcePath, TableOption, open_source, warn
+from arcshot.cli.source import (
+    ForceOption,
+    GameOption,
+    SourcePath,
+    TableOption,
+    open_source,
+    require_output,
+    warn,
+)
 from arcshot.errors import InputError
 from arcshot.text import counted, printable, some
 
@@ -39,8 +47,7 @@ def export(
     if not as_kinds and out.suffix.lower() not in (".csv", ".txt"):
         raise InputError(f"{out} must end in .csv or .toml.")
     source = open_source(path, game)
-    if out.exists() and any(out.samefile(read) for read in (path, against) if read):
-        raise InputError(f"{out} is being read; export to another name.")
+    require_output(out, force, path, against)
     rows = exchange.table_named(source, table)
     if rows is not source.bullets and (chain or as_kinds):
         raise InputError("only bullets have chains and kinds; drop --table.")

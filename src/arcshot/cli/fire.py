@@ -25,6 +25,16 @@ if TYPE_CHECKING:
     from arcshot.study.scene import Scene
 
 DEMO = "demo"
+SOURCE_OR_KINDS = "A game's param archive, a Bullet.param, a CSV, a TOML of kinds, or: demo"
+
+EditsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="ID.FIELD=VALUE",
+        help="Try an edit without saving it: 500.life=2, '502.atk.atkMag*=2'.",
+    ),
+]
 
 
 @staged
@@ -33,22 +43,12 @@ def fire(
     assuming: Assuming,
     path: Annotated[
         Path | None,
-        typer.Argument(
-            metavar="SOURCE",
-            help="A game's param archive, a Bullet.param, a CSV, a TOML of kinds, or: demo",
-        ),
+        typer.Argument(metavar="SOURCE", help=SOURCE_OR_KINDS),
     ] = None,
     name: Annotated[
         str | None, typer.Argument(metavar="ID", help="A Bullet row, or a kind's name.")
     ] = None,
-    edits: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set",
-            metavar="ID.FIELD=VALUE",
-            help="Try an edit without saving it: 500.life=2, '502.atk.atkMag*=2'.",
-        ),
-    ] = None,
+    edits: EditsOption = None,
     as_json: JsonOption = False,
     plot: PlotOption = None,
     force: ForceOption = False,
@@ -59,24 +59,29 @@ def fire(
 ) -> None:
     """Fire a bullet, and tell what it did and why. With no arguments, fire a demo."""
     scene, assumptions = staging.scene(), assuming.assumptions()
-    if path and path.suffix.lower() == ".toml":
-        if edits or assumptions or shooter or names or game:
-            raise InputError(
-                "--set, --assume, --rules, --shooter, --names and --game are for a game's rows; "
-                "a TOML file says all there is to its kinds."
-            )
+    if path and holds_kinds(path, edits, assumptions, shooter, names, game):
         account = _fire_kind(path, name, scene)
     else:
         from arcshot.souls.edits import with_edits
         from arcshot.study import bullets
 
-        source, row_id = _chosen_row(path, name, game, names)
+        source, row_id = chosen_row(path, name, game, names)
         edited = with_edits(source, edits or (), shooter)
         account = bullets.fire(edited, row_id, scene, assumptions, shooter)
-        account.warnings += _idle_edits(edited, row_id, scene, edits or [])
+        account.warnings += idle_edits(edited, row_id, scene, edits or [])
     present(account, as_json=as_json, plot=plot, force=force, everything=everything)
     if path is None:
         warn("that was a demo; `arcshot fire demo` lists the others.")
+
+
+def holds_kinds(path: Path, *row_options: object) -> bool:
+    is_toml = path.suffix.lower() == ".toml"
+    if is_toml and any(row_options):
+        raise InputError(
+            "--set, --assume, --rules, --shooter, --names and --game are for a game's rows; "
+            "a TOML file says all there is to its kinds."
+        )
+    return is_toml
 
 
 def _fire_kind(path: Path, name: str | None, scene: "Scene") -> "Account":
@@ -89,7 +94,7 @@ def _fire_kind(path: Path, name: str | None, scene: "Scene") -> "Account":
     return launch(kinds, next(iter(kinds)) if name is None else name, scene)
 
 
-def _chosen_row(
+def chosen_row(
     path: Path | None, name: str | None, game: str | None, names: Path | None
 ) -> tuple["Source", int]:
     from arcshot.souls.flight.demo import DEFAULT_DEMO, demo
@@ -115,7 +120,7 @@ def _demo_lines(source: "Source") -> list[str]:
     return [f"arcshot fire demo {row.id:<6}{row.name.partition(':')[0]}" for row in roots]
 
 
-def _idle_edits(source: "Source", row_id: int, scene: "Scene", edits: list[str]) -> list[str]:
+def idle_edits(source: "Source", row_id: int, scene: "Scene", edits: list[str]) -> list[str]:
     from arcshot.souls.edits import parse_row_edit
     from arcshot.souls.links import Links
 

@@ -1,15 +1,13 @@
 """`arcshot guardian`"""
 
 import json
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from arcshot.cli.account import AllOption, PlotOption, present
+from arcshot.cli.printing import progress_bar
 from arcshot.cli.scene import Staging, staged
 from arcshot.cli.source import ForceOption, JsonOption, warn
 from arcshot.errors import InputError
@@ -17,7 +15,6 @@ from arcshot.text import printable
 
 if TYPE_CHECKING:
     from arcshot.guardian import Loadout
-    from arcshot.study.executing import Progress
 
 commands = typer.Typer(
     help="The Chaos Guardian of Draconic Evolution: its projectiles, and what survives them.",
@@ -164,7 +161,7 @@ def survive(
         from arcshot.plots import style
 
         style.check_destination(plot, overwrite=force)
-    with _progress_bar() as progress, ThreadPoolExecutor(available_threads()) as executor:
+    with progress_bar("Trials") as progress, ThreadPoolExecutor(available_threads()) as executor:
         result = study.survive(
             gear,
             attacks or study.USUAL_ATTACKS,
@@ -204,15 +201,3 @@ def _loadouts(
     if names:
         gear = choose_loadouts(names, bundled_loadouts() | gear)
     return {name: loadout.changed(changes) for name, loadout in gear.items()}
-
-
-@contextmanager
-def _progress_bar() -> Iterator["Progress | None"]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import console, progress
-
-    with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Trials", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arcshot.errors import InputError
 from arcshot.text import printable
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ NamesOption = Annotated[
     ),
 ]
 RowId = Annotated[int, typer.Argument(metavar="ID", help="A row of the Bullet table.")]
+RowIds = Annotated[list[int] | None, typer.Argument(metavar="[ID]...", help="Only these rows.")]
 ShooterOption = Annotated[
     str | None,
     typer.Option(
@@ -46,6 +48,16 @@ ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output i
 
 def warn(message: str) -> None:
     print(f"arcshot: {printable(message)}", file=sys.stderr)
+
+
+def require_output(out: Path, force: bool, *inputs: Path | None) -> None:
+    """Refuse, before slow work, to write over an input, or over any file without `force`."""
+    from arcshot import saving
+
+    if out.exists() and any(read and read.exists() and out.samefile(read) for read in inputs):
+        raise InputError(f"{out} is being read; write to another name.")
+    if not force:
+        saving.require_absent(out)
 
 
 def open_source(path: Path, game: str | None = None, names: Path | None = None) -> "Source":

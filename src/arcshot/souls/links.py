@@ -105,6 +105,23 @@ class Links:
         """These rows and all whose chain passes through one of them."""
         return [self._ids[place] for place in _walk(self._places(ids), self._up, set())]
 
+    def nearest_of(self, ids: Iterable[int]) -> dict[int, int]:
+        """For each row whose chain holds one of `ids`, the nearest of them."""
+        queue = self._places(ids)
+        nearest = {place: self._ids[place] for place in queue}
+        for place in queue:
+            for parent in self._up.get(place, ()):
+                # A later row of a repeated id is never fired.
+                if parent not in nearest and parent not in self._shadowed:
+                    nearest[parent] = nearest[place]
+                    queue.append(parent)
+        return {self._ids[place]: row_id for place, row_id in nearest.items()}
+
+    @cached_property
+    def _shadowed(self) -> set[int]:
+        firsts = self._bullets.index_of(self._bullets.ids)
+        return set(np.flatnonzero(firsts != np.arange(len(firsts))).tolist())
+
     def families(self) -> list[list[int]]:
         """Places of rows, grouped under the first root that reaches them, which comes first.
 

@@ -27,6 +27,11 @@ def trial_seeds(seed: int, trials: range) -> NDArray[np.int64]:
     return (int(seed) << 32) + np.arange(trials.start, trials.stop, dtype=np.int64)
 
 
+def part_of(progress: Progress | None, before: int, total: int) -> Progress | None:
+    """For a stage that starts `before` trials into a larger job."""
+    return progress and (lambda done, _count: progress(before + done, total))
+
+
 def map_chunks(
     work: Callable[[range], Result],
     count: int,

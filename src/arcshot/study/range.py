@@ -104,7 +104,8 @@ def row_range(
         executor=executor,
         progress=progress,
     )
-    study.title = f"{source.game.title} bullet {row_id}  {source.label(row_id)}".strip()
+    game = f"{source.game.title} bullet" if source.path else "Bullet"
+    study.title = f"{game} {row_id}  {source.label(row_id)}".strip()
     if fields := dict.fromkeys(it.field for it in bullets.unsimulated(bullets.ids, reading)):
         study.warnings.append(f"Set in this chain and not simulated: {', '.join(fields)}.")
     return study

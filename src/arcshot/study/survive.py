@@ -19,7 +19,7 @@ from arcshot.guardian.loadouts import check_count
 from arcshot.guardian.sources import SOURCES
 from arcshot.study.account import strict
 from arcshot.study.encounter import Encounter, fly_attack
-from arcshot.study.executing import Progress, map_chunks, trial_seeds
+from arcshot.study.executing import Progress, map_chunks, part_of, trial_seeds
 
 Verdict = Literal["meets", "unsure", "fails"]
 
@@ -135,7 +135,7 @@ def survive(
             trials,
             chunk=_chunk_size(name, encounter),
             executor=executor,
-            progress=progress and partial(_tell, progress, place * trials, len(names) * trials),
+            progress=part_of(progress, place * trials, len(names) * trials),
         )
         joined = _Trials(*(np.concatenate(parts, axis=-1) for parts in zip(*chunks, strict=True)))
         results[name] = _summary(name, joined, list(gear), goal)
@@ -164,10 +164,6 @@ def _check(loadouts: int, attacks: list[str], trials: int, goal: float) -> None:
         raise InputError(f"trials is {trials!r}; use a whole number from 1 to {MAX_TRIALS:,}.")
     if not 0 < goal < 1:
         raise InputError(f"goal is {goal:g}; use a chance between 0 and 1, such as 0.9.")
-
-
-def _tell(progress: Progress, before: int, total: int, done: int, _count: int) -> None:
-    progress(before + done, total)
 
 
 def _chunk_size(name: str, encounter: Encounter) -> int:

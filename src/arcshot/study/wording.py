@@ -171,7 +171,7 @@ def fold_events(events: Iterable[Event], phrase: Callable[[Event], str]) -> list
     return [EventLine(times, kind, text) for (kind, text), times in groups.items() if text]
 
 
-def scene_sentence(scene: Scene) -> str:
+def scene_sentence(scene: Scene, target_place: str = "") -> str:
     """
     >>> scene_sentence(Scene(target=None, hz=30))
     'Muzzle at (0, 1.5, 0), no target, dirt ground, 30 Hz.'
@@ -179,7 +179,7 @@ def scene_sentence(scene: Scene) -> str:
     x, y, z = (feet + it for feet, it in zip(scene.shooter.position, scene.muzzle, strict=True))
     target = "no target"
     if scene.target:
-        target = f"target at {point(scene.target.position)}"
+        target = f"target at {target_place or point(scene.target.position)}"
         target += f" moving at {point(scene.target.velocity)} m/s" * any(scene.target.velocity)
         target += ", locked on" if scene.lock_on else ", not locked on"
     others = len(scene.enemies) + len(scene.allies) + len(scene.objects)

@@ -92,12 +92,8 @@ class Bullets:
     @cached_property
     def unflyable(self) -> dict[int, str]:
         """The rows whose chain holds a fault, each with a complaint. They get no kind."""
-        return {
-            ancestor: complaint
-            for row_id, complaint in self.faults.items()
-            for ancestor in self._links.ancestors(row_id)
-            if ancestor in self.rows
-        } | self.faults
+        nearest = self._links.nearest_of(self.faults) if self.faults else {}
+        return {row_id: self.faults[it] for row_id, it in nearest.items() if row_id in self.rows}
 
     def require_flyable(self) -> None:
         for complaint in self.faults.values():

@@ -1,0 +1,82 @@
+"""`arcshot check`"""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arcshot.cli.account import AllOption
+from arcshot.cli.printing import FOUND, print_json, print_lines
+from arcshot.cli.scene import Assuming, Staging, staged
+from arcshot.cli.source import (
+    GameOption,
+    JsonOption,
+    NamesOption,
+    RowIds,
+    SourcePath,
+    open_source,
+    warn,
+)
+from arcshot.text import counted
+
+if TYPE_CHECKING:
+    from arcshot.study.findings import Finding
+
+SHOWN_PER_RULE = 12
+
+
+@staged
+def check(
+    staging: Staging,
+    assuming: Assuming,
+    path: SourcePath,
+    ids: RowIds = None,
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="VANILLA", help="Leave out what this file has too."),
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Warnings fail too.")] = False,
+    everything: AllOption = False,
+    as_json: JsonOption = False,
+    names: NamesOption = None,
+    game: GameOption = None,
+) -> None:
+    """Find bullets that will not work, and say what to change. The status is 1 for errors."""
+    from arcshot.study import check as study
+
+    scene, assumptions = staging.scene(), assuming.assumptions()
+    source = open_source(path, game, names)
+    vanilla = open_source(against, game) if against else None
+    findings = study.check(
+        source, against=vanilla, rows=ids or None, scene=scene, assumptions=assumptions
+    )
+    if not (source.attacks and source.effects is not None):
+        warn(f"{path} lacks the attack or effect tables, so links to them were not checked.")
+    if as_json:
+        print_json({"findings": findings})
+    else:
+        counts = Counter(it.severity for it in findings)
+        total = ", ".join(counted(counts[it], it) for it in study.SEVERITIES if counts[it])
+        scope = f" that {against} does not have" if against else ""
+        hint = " --against VANILLA shows only what a mod brought in." * bool(
+            findings and not against
+        )
+        print_lines([*finding_lines(findings, everything), f"{total or 'No faults'}{scope}.{hint}"])
+    if any(it.severity == "error" or (strict and it.severity == "warning") for it in findings):
+        raise typer.Exit(FOUND)
+
+
+def finding_lines(findings: list["Finding"], everything: bool) -> Iterator[str]:
+    groups: dict[tuple[str, str], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.severity, finding.rule), []).append(finding)
+    for (severity, rule), group in groups.items():
+        yield f"{severity}: {rule} ({len(group):,})"
+        for it in group if everything else group[:SHOWN_PER_RULE]:
+            yield f"  {it.row}  {it.label}"
+            yield f"      {it.message}"
+        if len(group) > SHOWN_PER_RULE and not everything:
+            yield f"  and {len(group) - SHOWN_PER_RULE:,} more, which --all lists"
+        yield ""

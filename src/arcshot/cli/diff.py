@@ -1,0 +1,86 @@
+"""`arcshot diff`"""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arcshot.cli.account import AllOption
+from arcshot.cli.printing import FOUND, print_json, print_lines, progress_bar
+from arcshot.cli.scene import Assuming, Staging, staged
+from arcshot.cli.source import GameOption, JsonOption, NamesOption, ShooterOption, open_source
+from arcshot.text import counted, some
+
+if TYPE_CHECKING:
+    from arcshot.study.diff import Diff, RowDiff
+
+SHOWN_PER_GROUP, FIELDS_SHOWN = 40, 8
+
+
+@staged
+def diff(
+    staging: Staging,
+    assuming: Assuming,
+    first: Annotated[Path, typer.Argument(metavar="A", help="The file before.")],
+    second: Annotated[Path, typer.Argument(metavar="B", help="The file after.")],
+    everything: AllOption = False,
+    as_json: JsonOption = False,
+    shooter: ShooterOption = None,
+    names: NamesOption = None,
+    game: GameOption = None,
+) -> None:
+    """List the bullets and attacks that differ, and what that does. The status is 1 if any do."""
+    from arcshot.study import diff as study
+
+    scene, assumptions = staging.scene(), assuming.assumptions()
+    before, after = (open_source(path, game, names) for path in (first, second))
+    with progress_bar("Firing") as progress:
+        result = study.diff(before, after, scene, assumptions, shooter, progress=progress)
+    if as_json:
+        print_json(result)
+    else:
+        print_lines(_lines(result, everything))
+    if result.differs:
+        raise typer.Exit(FOUND)
+
+
+def _lines(result: "Diff", everything: bool) -> Iterator[str]:
+    groups: dict[tuple[str, str], list[RowDiff]] = {}
+    for row in result.rows:
+        groups.setdefault((row.table, row.status), []).append(row)
+    order = sorted(
+        groups,
+        key=lambda it: (it[0] != "Bullet", it[0], it[1] != "changed", it[1] == "affected", it[1]),
+    )
+    for table, status in order:
+        rows = groups[table, status]
+        yield f"{table}: {len(rows):,} {status}"
+        if len(rows) > SHOWN_PER_GROUP and not everything:
+            rows = sorted(rows, key=lambda it: not it.outcomes)[:SHOWN_PER_GROUP]
+        for row in rows:
+            yield from _row_lines(row, everything)
+        if rest := len(groups[table, status]) - len(rows):
+            yield f"  and {rest:,} more, which --all lists"
+        yield ""
+    for table, ids in result.renamed.items():
+        yield f"{table}: {counted(len(ids), 'row')} renamed: {some(ids)}."
+    if others := result.other_tables:
+        yield f"Other tables that differ: {some(others, len(others) if everything else 8)}."
+    if result.not_compared:
+        yield f"Only one file has {some(result.not_compared)}, so attacks were not compared."
+    counts = Counter(row.status for row in result.rows)
+    total = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+    yield f"Rows: {total}." if total else "No bullet or attack differs in any value."
+
+
+def _row_lines(row: "RowDiff", everything: bool) -> Iterator[str]:
+    from arcshot.study.diff_wording import outcome_phrase
+
+    through = f"[through {row.through}]" if row.through else ""
+    yield "  " + "  ".join(filter(None, [str(row.id), row.label, through]))
+    if fields := [f"{it.name} {it.before} → {it.after}" for it in row.fields]:
+        yield f"      {some(fields, len(fields) if everything else FIELDS_SHOWN)}"
+    if phrase := outcome_phrase(row):
+        yield f"      so: {phrase}" if row.fields else f"      {phrase}"

@@ -1,0 +1,61 @@
+"""What a diff found, in plain words."""
+
+from arcshot.souls import games
+from arcshot.souls.flight.damage import SHARE
+from arcshot.study.diff import Change, RowDiff
+from arcshot.study.wording import number
+
+NO_DIFFERENCE = "no difference measured in this scene"
+_TERMS = {
+    "reach": ("reach", " m"),
+    "seconds": ("lasts", " s"),
+    "first_hit": ("first hit", " s"),
+    "ending": ("ends", ""),
+    "stopped": ("cut off by", ""),
+    "problem": ("cannot be fired:", ""),
+}
+_OF_A_LONE_ROW = ("reach", "bullets", "hits", "stopped", "problem")
+
+
+def outcome_phrase(row: RowDiff) -> str:
+    """
+    >>> changes = [Change("reach", 13.002, 17.41), Change("hits", 1, 3)]
+    >>> outcome_phrase(RowDiff("Bullet", 100, "", "changed", outcomes=changes))
+    'reach 13.0 → 17.4 m, hits 1 → 3'
+    """
+    if row.table != games.BULLET:
+        return ""
+    if row.repeat:
+        return "never fired: an earlier row has this id"
+    if row.status in ("added", "removed"):
+        told = [it for it in row.outcomes if it.name in _OF_A_LONE_ROW]
+        return ", ".join(
+            _phrase([it], [it.after if it.before is None else it.before]) for it in told
+        )
+    alike: dict[object, list[Change]] = {}
+    for it in row.outcomes:
+        alike.setdefault((it.before, it.after) if it.name.endswith(SHARE) else it.name, []).append(
+            it
+        )
+    phrases = (_phrase(group, [group[0].before, group[0].after]) for group in alike.values())
+    return ", ".join(phrases) or NO_DIFFERENCE
+
+
+def _phrase(group: list[Change], values: list[object]) -> str:
+    term, unit = _TERMS.get(group[0].name, (group[0].name, ""))
+    if term.endswith(SHARE):
+        term, unit = "/".join(it.name.removesuffix(SHARE) for it in group), "% of weapon"
+    # With just enough decimals to show a difference.
+    tries = ([_text(it, unit, places) for it in values] for places in (1, 2, 3, 4))
+    texts = next((it for it in tries if len({*it}) == len(it)), list(map(str, values)))
+    if values[-1] is None:
+        texts[0], unit = texts[0] + unit, ""
+    return f"{term} {' → '.join(texts)}{unit}"
+
+
+def _text(value: object, unit: str, places: int) -> str:
+    if isinstance(value, float):
+        return f"{value:.{places}f}" if unit == " m" else number(value, max(places, 2))
+    if isinstance(value, tuple):
+        value = " ".join(map(str, value))
+    return "none" if value in (None, "") else str(value)

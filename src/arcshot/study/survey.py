@@ -1,0 +1,100 @@
+"""Every row of a file fired once, with a line for each."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from arcshot.souls import Source
+from arcshot.study.bullets import bullets_for, by_shooter, settle
+from arcshot.study.executing import Progress, part_of
+from arcshot.study.measuring import Measure, Trial, measure
+from arcshot.study.scene import Scene
+from arcshot.text import spreadsheet_text
+
+REPEATED = "not fired: an earlier row has this id"
+
+
+class Line(Struct, frozen=True, gc=False):
+    id: int
+    label: str
+    shooter: str  # "pc" or "npc"
+    measure: Measure | None  # None if it could not be fired
+    free_reach: float | None  # m: its reach with no target in the scene
+    problem: str  # why it could not be fired
+
+    def to_data(self) -> dict[str, Any]:
+        """One flat record."""
+        measured = (
+            asdict(self.measure) if self.measure else dict.fromkeys(Measure.__struct_fields__)
+        )
+        own = {"id": self.id, "label": self.label, "shooter": self.shooter}
+        return own | {"free_reach": self.free_reach} | measured | {"problem": self.problem}
+
+
+def survey(
+    source: Source,
+    scene: Scene | None = None,
+    assumptions: Mapping[str, str] | None = None,
+    shooter: str | None = None,
+    *,
+    rows: Iterable[int] | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> list[Line]:
+    """A line for each of `rows`, or for every row in file order, as `fire` would fly it.
+
+    >>> from arcshot.souls.flight import demo
+    >>> [(it.id, it.measure.bullets, it.measure.hits) for it in survey(demo(), rows=[300, 400])]
+    [(300, 9, 3), (400, 1, 1)]
+    """
+    scene, reading = settle(source, scene or Scene(), assumptions)
+    table, labels = source.bullets, source.labels
+    ids: list[int] = table.ids.tolist() if rows is None else list(dict.fromkeys(rows))
+    for absent in (it for it, at in zip(ids, table.index_of(ids), strict=True) if at < 0):
+        table[absent]  # raises, and names the nearest rows
+    places = range(len(table)) if rows is None else table.index_of(ids).tolist()
+    scenes = [scene, replace(scene, target=None)] if scene.target else [scene]
+    distinct, done = list(dict.fromkeys(ids)), 0
+    found: dict[int, tuple[str, Measure | None, float | None, str]] = {}
+    for side, roots in by_shooter(source, distinct, shooter).items():
+        bullets = bullets_for(source, roots, scene, side)
+        kinds, unflyable = bullets.kinds(reading), bullets.unflyable
+        found |= {it: (side, None, None, unflyable[it]) for it in roots if it in unflyable}
+        trials = [Trial(str(it), scene.seed) for it in roots if it not in unflyable]
+        runs = []
+        for each in scenes:
+            tell = part_of(progress, done, len(distinct) * len(scenes))
+            runs.append(measure(kinds, each, trials, executor=executor, progress=tell))
+            done += len(roots)
+        for trial, measured, free in zip(trials, runs[0], runs[-1], strict=True):
+            found[int(trial.kind)] = side, measured, free.reach, ""
+    lines = []
+    for row_id, place in zip(ids, places, strict=True):
+        lines.append(Line(row_id, labels[place], *found[row_id]))
+        found[row_id] = lines[-1].shooter, None, None, REPEATED
+    return lines
+
+
+def survey_csv(lines: Iterable[Line]) -> str:
+    """For a spreadsheet. Each channel that any row deals is a column."""
+    records = [line.to_data() for line in lines]
+    channels = sorted({name for record in records for name in record["channels"] or ()})
+    names = list(Line(0, "", "", None, None, "").to_data())
+    at = names.index("channels")
+    names[at : at + 1] = channels
+    for record in records:
+        if record["channels"] is not None:
+            record |= dict.fromkeys(channels, 0) | record["channels"]
+            record["effects"] = " ".join(map(str, record["effects"]))
+            record["flags"] = " ".join(record["flags"])
+        record["label"] = spreadsheet_text(record["label"])
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(names)
+    writer.writerows(map(record.get, names) for record in records)
+    return text.getvalue()
