@@ -14,7 +14,7 @@ from flight.made_up import (
     reach,
     shoot,
     yaw,
-)  # fmt: skip
+)
 
 from arcshot import InputError
 from arcshot.souls.flight import ASSUMPTIONS, choose

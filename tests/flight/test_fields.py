@@ -31,7 +31,7 @@ from flight.made_up import (
     start,
     victims,
     yaw,
-)  # fmt: skip
+)
 
 from arcshot import souls
 from arcshot.souls.fields import grouped

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from flight.made_up import PARENT, shoot
 
-from arcshot import Kind, Launch, Motion, World, souls
+from arcshot import Kind, Launch, Motion, Spawn, World, souls
 from arcshot.plots import style
-from arcshot.plots.launch import draw_launch
+from arcshot.plots.launch import draw_launch, kind_colors
 from arcshot.souls.flight import Bullets, demo
 from arcshot.souls.flight.rows import BulletRow
 from arcshot.study import launch as launching
@@ -77,6 +77,13 @@ def test_power_and_speed_apply_to_the_main_launch_only():
     assert [(hit.actor, hit.damage) for hit in account.hits] == [("target", 6), ("shooter", 3)]
 
 
+def test_muzzles_share_a_hit_list_and_other_shots_do_not():
+    row = {"isUseSharedHitList": 1, "isUseMultiDmyPolyIfPlace": 1}
+    second = {"kind": 1, "by": "shooter", "position": [0, 1, 0], "yaw": 0}
+    assert len(shoot(row, {"target": {}, "more_muzzles": [[0, 1, 0]]}).hits) == 1
+    assert len(shoot(row, {"target": {}, "shots": [second]}).hits) == 2
+
+
 def test_a_deflector_is_neither_a_projectile_nor_a_reason_to_be_cut_off():
     account = shoot(scene={"deflectors": [{}], "budget": 1})
     assert (len(account.projectiles), account.duration, account.stopped) == (1, 1, None)
@@ -129,6 +136,11 @@ def test_both_views_hold_the_whole_launch_to_one_scale():
         metre = np.diff(axes.transData.transform([[0, 0], [1, 1]]), axis=0)[0]
         assert abs(metre[1]) == pytest.approx(metre[0])
     assert "7 × 101  Starfall: seekers" in [it.get_text() for it in figure.legends[0].texts]
+
+
+def test_kinds_of_one_colour_are_told_apart():
+    kinds = {"a": Kind(color=0x400000, reactions=(Spawn(kind="b"),)), "b": Kind(color=0x400000)}
+    assert kind_colors(launch(kinds, "a")) == {"a": "#400000", "b": style.COLORS[1]}
 
 
 @pytest.mark.filterwarnings("error")

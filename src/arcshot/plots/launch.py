@@ -87,14 +87,17 @@ def draw_launch(account: Account) -> Figure:
 
 
 def kind_colors(account: Account) -> dict[KindName, str]:
-    """A kind's own colour, darkened if it would not show on white, or else one from the palette."""
+    """A kind's own colour, dark enough for white paper; without one to itself, the palette's."""
     own = {it.kind: it.color for it in account.projectiles}
-    colors = {}
+    colors: dict[KindName, str] = {}
+    taken: set[str] = set()
     for index, (kind, color) in enumerate(own.items()):
         red, green, blue = (channel / 255 for channel in color.to_bytes(3, "big"))
         dim = min(0.55 / max(0.3 * red + 0.6 * green + 0.1 * blue, 0.01), 1)
         darkened = to_hex((red * dim, green * dim, blue * dim))
-        colors[kind] = COLORS[index % len(COLORS)] if color == UNCOLORED else darkened
+        usable = color != UNCOLORED and darkened not in taken
+        colors[kind] = darkened if usable else COLORS[index % len(COLORS)]
+        taken.add(darkened)
     return colors
 
 

@@ -173,7 +173,7 @@ class Rig:
             hold=np.where(main, scene.hold, 0.0),
             power=np.where(main, np.broadcast_to(power, count)[trial], 1.0),
             speed=speeds,
-            together=True,
+            together=bool(scene.more_muzzles),
         )
 
     def _feet(self, target_positions: ArrayLike | None, count: int) -> NDArray[Any] | None:
