@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from arcshot.engine.events import CHANNELS, Birth, Ending, Hit, Notice, Sample
 from arcshot.engine.kinds import Kind
-from arcshot.engine.layout import I32, POINTER, U8, U32, Array, Buffer, Vec, dtype_of, offset_of
+from arcshot.engine.layout import I32, POINTER, U8, U32, Array, Buffer, Vec, offset_of
 from arcshot.engine.reactions import Area, Blast, Effect, Spawn, Teleport
 
 LANES = 256  # shots in a block
@@ -72,6 +72,7 @@ class Prepared:
     reach: float  # its largest radius
     keep: float  # share of speed that drag leaves
     ground: float  # height at which its centre may meet endless ground
+    last_mark: float  # no longer path changes its phase
     rough: bool  # whether there is any other terrain for it to meet
     turn_sin: float
     turn_cos: float
@@ -127,7 +128,6 @@ class Shot:
     max_speed: float
     gravity: float
     kind: I32
-    mark: float  # path at which its phase changes
     due: I32  # tick in which its phase changes, or NONE if attended
     turn_sin: float
     turn_cos: float
@@ -135,10 +135,10 @@ class Shot:
     target: I32
     aim: Vec
     # Read only outside the block loops:
-    look: I32
     id: int
     family: int  # the launch that it descends from
     tag: int
+    look: I32
     flags: I32
     born: I32
     expires: I32
@@ -154,9 +154,9 @@ class Shot:
     last_distance: float  # to its target
 
 
-WORDS = dtype_of(Shot).itemsize // 4
+WORDS = offset_of(Shot, "last_distance") // 4 + 1
 # Where each group of a shot's columns starts, after those that every moving shot needs:
-CHECKING, TURNING, COLD = (offset_of(Shot, name) // 4 for name in ("kind", "turn_sin", "look"))
+CHECKING, TURNING, COLD = (offset_of(Shot, name) // 4 for name in ("kind", "turn_sin", "id"))
 
 
 class Block:

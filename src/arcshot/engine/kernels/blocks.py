@@ -98,7 +98,7 @@ def bury(world: State, block: Block, shot: Shot) -> None:
     enrol(world, shot, -1)
     shot.flags |= Flag.DEAD
     shot.speed, shot.min_speed, shot.max_speed, shot.gravity = 0.0, 0.0, 0.0, 0.0
-    shot.clearance, shot.floor, shot.mark, shot.due = FAR, -FAR, FAR, NEVER
+    shot.clearance, shot.floor, shot.due = FAR, -FAR, NEVER
     shot.target, shot.stop_squared, shot.keep = NONE, FAR * FAR, 0.0
     block.dead += 1
     world.buried += 1

@@ -6,6 +6,7 @@ from arcshot.engine.jit.storage import prefetch, shot_in
 from arcshot.engine.kernels.actors import may_strike, time_of_touch
 from arcshot.engine.kernels.geometry import MISS
 from arcshot.engine.kernels.grid import locate, overlap, sound
+from arcshot.engine.kernels.phases import next_mark
 from arcshot.engine.kernels.terrain import Leg, Room, room_in_terrain
 from arcshot.engine.kernels.vectors import all_axes, along, largest
 from arcshot.engine.layout import Array, Vec
@@ -49,7 +50,8 @@ def misses_actors(world: State, shot: Shot, reach: float, probe: Probe) -> bool:
 @kernel
 def room_apart_from_actors(world: State, shot: Shot, rule: Rule, end: Vec, lowest: float) -> Room:
     # Rounding can at worst double a step as it is added to a long path.
-    gap = (shot.mark - shot.path) * (1.0 if shot.mark <= SHORT_PATH else 0.5)
+    mark = next_mark(rule, shot.path)
+    gap = (mark - shot.path) * (1.0 if mark <= SHORT_PATH else 0.5)
     floor = rule.ground
     if world.bounded:
         gap = least(gap, -largest(most(world.bounds.low - end, end - world.bounds.high)))

@@ -48,6 +48,9 @@ def launches_plainly(rule: Rule) -> bool:
 def prepare(world: State, rule: Rule) -> None:
     """Fill in what follows from a kind and the tick rate."""
     rule.reach = max(rule.radius, given(rule.body.final_radius, 0.0))
+    far, homing = rule.motion.range, rule.homing
+    rule.last_mark = max(far + TIE if far < inf else -1.0, homing.start - TIE)
+    rule.last_mark = max(rule.last_mark, homing.blind_range if homing.blind_range > 0.0 else -1.0)
     survey_terrain(world.terrain, rule)
     turn = angle(min(rule.homing.turn_rate * world.dt, 180.0))
     rule.turn_sin, rule.turn_cos = abs(turn.sin), turn.cos
@@ -82,6 +85,16 @@ def radius_of(world: State, shot: Shot) -> float:
 
 
 @kernel
+def next_mark(rule: Rule, path: float) -> float:
+    """The next path after which a shot's phase may change."""
+    if path > rule.last_mark:
+        return FAR
+    far, start, blind = rule.motion.range + TIE, rule.homing.start - TIE, rule.homing.blind_range
+    mark = min(far if path <= far else FAR, start if path <= start else FAR)
+    return min(mark, blind if 0.0 < blind >= path else FAR)
+
+
+@kernel
 def plan_motion(world: State, shot: Shot, rule: Rule, tick: int) -> None:
     motion, age = rule.motion, tick - shot.born
     acceleration, gravity = motion.acceleration, motion.gravity
@@ -89,8 +102,6 @@ def plan_motion(world: State, shot: Shot, rule: Rule, tick: int) -> None:
         acceleration = given(motion.far_acceleration, acceleration)
         gravity = given(motion.far_gravity, gravity)
         shot.left_range = min(shot.left_range, tick - 1)
-    else:
-        shot.mark = min(shot.mark, motion.range + TIE)
     if age <= rule.accelerates_from:
         acceleration, shot.due = 0.0, min(shot.due, shot.born + rule.accelerates_from)
     elif age <= rule.accelerates_until:
@@ -114,10 +125,7 @@ def plan_homing(shot: Shot, rule: Rule) -> None:
     if not guided or shot.flags & Flag.ASTRAY or homing.turn_rate + abs(homing.pull) == 0.0:
         return
     if homing.start_by == "path" and shot.path <= homing.start - TIE:
-        shot.mark = min(shot.mark, homing.start - TIE)
         return
-    if blind:
-        shot.mark = min(shot.mark, homing.blind_range)
     shot.stop_squared = max(homing.stop * homing.stop, TINY)
 
 
@@ -125,7 +133,7 @@ def plan_homing(shot: Shot, rule: Rule) -> None:
 def load_phase(world: State, shot: Shot, tick: int) -> None:
     """Set a shot's columns for the given tick."""
     rule = world.rules[shot.kind]
-    shot.mark, shot.due = FAR, min(shot.expires, shot.next_pulse)
+    shot.due = min(shot.expires, shot.next_pulse)
     plan_motion(world, shot, rule, tick)
     plan_homing(shot, rule)
 
