@@ -260,7 +260,7 @@ class Row:
     def name(self, name: str) -> None:
         self.table.rename(self._place(), name)
 
-    def __getitem__(self, field: str) -> Any:  # noqa: ANN401 - the field decides the type
+    def __getitem__(self, field: str) -> Any:
         found, place = self.table.field(field), self._place()
         value = found.read(self.table.data[place : place + 1])[0].tolist()
         if found.is_float:
@@ -270,7 +270,7 @@ class Row:
     def __setitem__(self, field: str, value: Value | str) -> None:
         self.table.write(self._place(), field, value)
 
-    def get(self, field: str, default: float | None = None) -> Any:  # noqa: ANN401
+    def get(self, field: str, default: float | None = None) -> Any:
         return self[field] if self.table.has(field) else default
 
     def to_dict(self) -> dict[str, Any]:

@@ -89,7 +89,7 @@ class Field:
         values: NDArray[Any] = self._cells(data).astype(np.float32 if self.is_float else np.int64)
         return (values >> self.shift) & ((1 << self.bits) - 1) if self.bits else values
 
-    def write(self, data: RowBytes, where: Any, values: ArrayLike) -> None:  # noqa: ANN401
+    def write(self, data: RowBytes, where: Any, values: ArrayLike) -> None:
         """Store values that are known to fit, in the rows that the NumPy index `where` picks."""
         cells = self._cells(data)
         if self.bits:
