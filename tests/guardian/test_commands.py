@@ -72,11 +72,12 @@ def test_loadouts_from_a_file_keep_their_names_as_text(cli, tmp_path):
         ("[a]\nprotection = 1.5", "use a whole number"),
         ("[a]\ncreative = 1", "use true or false"),
         ("[a]\nshield = 'wyvren'", "did you mean 'wyvern'?"),
+        ("[a]\nupgrade = 2", "there is no shield to upgrade"),
         ("[a]\ninherits = 'a'", "there is no loadout 'a'"),
         ("[a]\ninherits = 'wyvern'\nrf_pieces = 1", "a shield takes all four pieces"),
         ("".join(f"[n{it}]\n" for it in range(33)), "compare at most 32"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_bad_loadouts(cli, tmp_path, text, complaint):
     (tmp_path / "gear.toml").write_text(text, "utf-8")

@@ -51,3 +51,32 @@ def test_a_blast_pushes_each_neighbour_once():
     notices = arena.run(160).notices
     pushes = notices[notices["what"] == What.PUSHED][["shot", "other", "reaction"]].tolist()
     assert len(pushes) == len(set(pushes)) > 100
+
+
+def crossings(low, high, start, move):
+    """When a step first crosses the surface of each box enlarged by 1, if the search finds it."""
+    middle, half = start + np.array([0, 0.5, 0]), np.abs(0.5 + move) + 1
+    found = ((low < middle + half) & (high > middle - half)).all(axis=1)
+    faces = np.sort([(low - 1 - start) / move, (high + 1 - start) / move], axis=0)
+    enter, leave = faces[0].max(axis=1), faces[1].min(axis=1)
+    time = np.where(enter >= 0, enter, leave)
+    return np.where(found & (enter <= leave) & (time >= 0) & (time <= 1), time, np.inf)
+
+
+def test_hiding_agrees_with_a_look_at_every_shot():
+    rng, arena = np.random.default_rng(5), Arena()
+    _, far = arena.add("player", [[0, 0, 0], [0, 0, 500]])
+    empty, outcomes = arena.snapshot(), []
+    for _ in range(600):
+        arena.restore(empty)
+        end, move = rng.uniform(-2.5, 2.5, 3), rng.normal(size=3) * 1.5
+        crowd = end + rng.normal(size=3) + rng.normal(size=(80, 3)) * rng.choice([0.02, 0.2, 3])
+        arena.fire("teleport", crowd, [0, 0, 1], speed=0, target=far)
+        speed = np.linalg.norm(move) * 20
+        arena.fire("teleport", end - move, move, speed=speed, target=far, exact=True)
+        player = crossings(np.array([[-0.3, 0, -0.3]]), np.array([[0.3, 1.8, 0.3]]), end, move)
+        others = crossings(crowd - [0.5, 0, 0.5], crowd + np.array([0.5, 1, 0.5]), end, move)
+        struck = bool(player[0] < others.min())
+        assert arena.step().endings["shot"].tolist() == [80] * struck
+        outcomes += [struck] * bool(player[0] <= 1)
+    assert min(outcomes.count(True), outcomes.count(False)) > 20

@@ -357,9 +357,11 @@ class State:
     reported: Memory  # suppressed hits that a trace has told of
     ward_count: int
     ordered_reach: float  # of the largest ordered kind
+    ordered_core: float  # the radius of the smallest
     shields: Buffer[Shield]
     neighbours: Buffer[Neighbour]
     neighbour_heads: Buffer[int]  # empty until something in this tick needs it
+    neighbour_bounds: Buffer[Box]  # around every place that a bucket's shots have been
     neighbour_range: float  # the index leaves out shots with more clearance; 0 if there is none
     probe: Probe  # for the serial pass
     cruisers: bool  # whether any kind cruises

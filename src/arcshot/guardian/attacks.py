@@ -30,6 +30,12 @@ class Attack(NamedTuple):
     stops_within: float = 0.0  # blocks of its target
     height: float | None = None  # at which the guardian hovers for it
 
+    @property
+    def usual_shots(self) -> int:
+        """Roughly how many fly in one attack, children included."""
+        fired = (self.timer.start + self.timer.stop) // (2 * self.every) + 1
+        return fired * (5 if self.projectile == "chaos_chaser" else 1)
+
     def salvos(self, seeds: NDArray[np.int64]) -> Salvos:
         """The timer counts down to 0, and fires on each multiple of `every`."""
         last, wait = np.divmod(whole(seeds, Draw.TIMER, self.timer), self.every)

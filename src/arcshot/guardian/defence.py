@@ -159,7 +159,7 @@ class _Players:
         if self._shields:
             damage = self._through_shield(self._shields, damage, source, cooldown)
         damage = self._through_cooldown(damage, source, cooldown)
-        self._wound(self._through_armor(damage, source) * self._share[:, source], turn)
+        self._wound(self._through_armor(damage, source) * self._share.take(source, 1), turn)
 
     def _wait_until(self, tick: NDArray[np.int64]) -> Numbers:
         """Returns the ticks of cooldown that are then left, as a view."""
@@ -175,7 +175,7 @@ class _Players:
         points = shields.points[:, : len(source)]
         free = (points > 0) & (cooldown > COOLDOWN - FREE_TICKS)
         overflow = shields.absorb(damage * ~free, self._cost[source])
-        np.maximum(cooldown, COOLDOWN * ((points > 0) & ~free), out=cooldown)
+        np.putmask(cooldown, (points > 0) & ~free, COOLDOWN)
         return overflow
 
     def _through_cooldown(
@@ -184,11 +184,11 @@ class _Players:
         if self._difficulty != "normal":
             scaled = _for_difficulty(damage, self._difficulty)
             damage = np.where(self._scaled[source], scaled, damage)
-        damage = damage * self._accepted[:, source]
+        damage = damage * self._accepted.take(source, 1)
         last, recent = self._last_hit[:, : len(source)], cooldown > COOLDOWN - HURT_TICKS
         excess: Numbers = np.maximum(damage - last * recent, 0)
-        last[:] = np.where(excess > 0, damage, last)
-        np.maximum(cooldown, COOLDOWN * ((excess > 0) & ~recent), out=cooldown)
+        np.putmask(last, excess > 0, damage)
+        np.putmask(cooldown, (excess > 0) & ~recent, COOLDOWN)
         return excess
 
     def _through_armor(self, damage: Numbers, source: NDArray[np.int64]) -> Numbers:

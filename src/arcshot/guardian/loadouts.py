@@ -37,6 +37,8 @@ class Loadout(Settings, frozen=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.upgrade and self.shield == "none":
+            raise InputError('there is no shield to upgrade; add shield = "wyvern" or "draconic".')
         if self.rf_pieces and self.shield != "none":
             raise InputError("a shield takes all four pieces; drop rf_pieces or shield.")
 

@@ -1,7 +1,7 @@
 """One attack of a hovering Chaos Guardian on one player, flown over many trials."""
 
 from math import ceil, cos, degrees, radians, sin
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from arcshot.study.guardian_shot import SECONDS, embodied
 from arcshot.study.rig import SHOOTER, TARGET, Rig
 from arcshot.study.scene import ORIGIN, Figure, Scene, Shooter, Swat
 
+SHOTS_PER_BATCH = 6000  # so that their events stay in the processor's cache
 SPEEDS = {"stand": 0.0, "walk": 4.317, "sprint": 5.612, "strafe": 4.317, "fly": 10.9}  # blocks/s
 # A diamond sword and a fully drawn bow. The bow's reach is a guess at how far a player can aim.
 WEAPONS = {
@@ -79,49 +80,79 @@ class Encounter(Settings, frozen=True):
 
 
 class Barrage(NamedTuple):
-    blows: Blows
-    projectile: NDArray[np.int32]  # of each blow, as an index into `guardian.TYPES`
+    """What an attack did in each of many trials."""
+
+    # For each hit on the player, as in `Blows`:
+    trial: NDArray[np.int64]
+    tick: NDArray[np.int64]
+    damage: NDArray[np.float32]
+    source: NDArray[np.int64]
+    projectile: NDArray[np.int32]  # an index into `guardian.TYPES`
     # For each trial:
     fired: NDArray[np.int64]
     shot_down: NDArray[np.int64]
     teleported: NDArray[np.bool_]
 
+    @property
+    def blows(self) -> Blows:
+        return Blows(self.trial, self.tick, self.damage, self.source)
+
 
 def fly_attack(name: str, encounter: Encounter, rules: Rules, seeds: NDArray[np.int64]) -> Barrage:
-    attack, player = encounter.attack(name), encounter.player()
-    head = (0.0, attack.height or 0.0, 0.0)
-    scene = Scene(muzzle=ORIGIN, shooter=Shooter(position=head), target=player, ground="stone")
-    rig = Rig(kinds(rules), embodied(scene))
-    ways = player.feet_at(np.arange(attack.timer.stop) / HZ) - head
-    too_near = np.linalg.norm(ways, axis=1) < attack.stops_within
-    salvos = attack.salvos(seeds)
-    fired = ~np.maximum.accumulate(too_near)[salvos.tick]
-    trial, tick, power = salvos.trial[fired], salvos.tick[fired], salvos.power[fired]
-    ways[:, 1] *= attack.aims_pitch
-    ways[np.linalg.norm(ways, axis=1) < 1e-6] = (0, 0, 1)  # right under it, any way will do
-    results = rig.world.trials(
-        attack.projectile,
-        head,
-        ways[tick],
-        seeds=seeds,
-        trial=trial,
-        delay=tick / HZ,
-        power=power * encounter.power_scale,
-        target=rig.handles[TARGET],
-        shooter=rig.handles[SHOOTER],
-        seconds=attack.timer.stop / HZ + SECONDS,
-    )
-    events = results.events
+    attacker = _Attacker(encounter.attack(name), encounter, rules)
+    size = max(SHOTS_PER_BATCH // attacker.attack.usual_shots, 1)
+    batches = [
+        attacker.fly(seeds[first : first + size], first) for first in range(0, len(seeds), size)
+    ]
+    return Barrage(*map(np.concatenate, zip(*batches, strict=True)))
 
-    def tally(stream: str, chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
-        return np.bincount(results.trial_of(stream)[chosen], minlength=len(seeds))
 
-    return Barrage(
-        *_blows(results, _source_table(rig)),
-        fired=np.bincount(trial, minlength=len(seeds)),
-        shot_down=tally("endings", events.endings["cause"] == Cause.SHOT_DOWN),
-        teleported=tally("notices", events.notices["what"] == What.TELEPORTED) > 0,
-    )
+class _Attacker:
+    def __init__(self, attack: Attack, encounter: Encounter, rules: Rules) -> None:
+        self.attack, self._power_scale, player = attack, encounter.power_scale, encounter.player()
+        self._head = (0.0, attack.height or 0.0, 0.0)
+        scene = Scene(muzzle=ORIGIN, shooter=Shooter(position=self._head), target=player)
+        self._rig = Rig(kinds(rules), embodied(scene))
+        self._sources = _source_table(self._rig)
+        # For each tick of the attack:
+        ways = player.feet_at(np.arange(attack.timer.stop) / HZ) - self._head
+        self._stopped = np.maximum.accumulate(np.linalg.norm(ways, axis=1) < attack.stops_within)
+        ways[:, 1] *= attack.aims_pitch
+        ways[np.linalg.norm(ways, axis=1) < 1e-6] = (0, 0, 1)  # right under it, any way will do
+        self._aims = ways
+
+    def fly(self, seeds: NDArray[np.int64], first_trial: int) -> Barrage:
+        salvos = self.attack.salvos(seeds)
+        fired = ~self._stopped[salvos.tick]
+        results = self._rig.world.trials(
+            self.attack.projectile,
+            self._head,
+            self._aims[salvos.tick[fired]],
+            seeds=seeds,
+            trial=salvos.trial[fired],
+            delay=salvos.tick[fired] / HZ,
+            power=salvos.power[fired] * self._power_scale,
+            target=self._rig.handles[TARGET],
+            shooter=self._rig.handles[SHOOTER],
+            seconds=self.attack.timer.stop / HZ + SECONDS,
+        )
+        events, hits = results.events, results.events.hits
+        felt = np.flatnonzero((hits["reaction"] >= 0) & (hits["actor_index"] == TARGET))
+        kind = hits["kind"][felt]
+        return Barrage(
+            trial=results.trial_of("hits")[felt] + first_trial,
+            tick=hits["tick"][felt],
+            damage=hits["damage"][felt],
+            source=self._sources[kind, hits["reaction"][felt]],
+            projectile=kind,
+            fired=np.bincount(salvos.trial[fired], minlength=len(seeds)),
+            shot_down=_tally(results, "endings", events.endings["cause"] == Cause.SHOT_DOWN),
+            teleported=_tally(results, "notices", events.notices["what"] == What.TELEPORTED) > 0,
+        )
+
+
+def _tally(results: TrialResults, stream: str, chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
+    return np.bincount(results.trial_of(stream)[chosen], minlength=len(results.outcomes))
 
 
 def _source_table(rig: Rig) -> NDArray[np.int64]:
@@ -136,10 +167,3 @@ def _source_table(rig: Rig) -> NDArray[np.int64]:
             if isinstance(reaction, Area | Blast | Teleport):
                 table[kind, index] = names.index(reaction.source)
     return table
-
-
-def _blows(results: TrialResults, sources: NDArray[np.int64]) -> tuple[Blows, NDArray[Any]]:
-    hits = results.events.hits
-    felt = np.flatnonzero((hits["reaction"] >= 0) & (hits["actor_index"] == TARGET))
-    tick, damage, kind, reaction = (hits[it][felt] for it in ("tick", "damage", "kind", "reaction"))
-    return Blows(results.trial_of("hits")[felt], tick, damage, sources[kind, reaction]), kind

@@ -133,7 +133,7 @@ def survive(
         chunks = map_chunks(
             partial(_run_chunk, name, encounter, rules, list(gear.values()), seed),
             trials,
-            chunk=_chunk_size(name, encounter),
+            chunk=max(SHOTS_PER_CHUNK // encounter.attack(name).usual_shots, 1),
             executor=executor,
             progress=part_of(progress, place * trials, len(names) * trials),
         )
@@ -164,13 +164,6 @@ def _check(loadouts: int, attacks: list[str], trials: int, goal: float) -> None:
         raise InputError(f"trials is {trials!r}; use a whole number from 1 to {MAX_TRIALS:,}.")
     if not 0 < goal < 1:
         raise InputError(f"goal is {goal:g}; use a chance between 0 and 1, such as 0.9.")
-
-
-def _chunk_size(name: str, encounter: Encounter) -> int:
-    attack = encounter.attack(name)
-    shots = (attack.timer.start + attack.timer.stop) // (2 * attack.every) + 1
-    with_children = shots * (5 if attack.projectile == "chaos_chaser" else 1)
-    return SHOTS_PER_CHUNK // with_children
 
 
 def _run_chunk(

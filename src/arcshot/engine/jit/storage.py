@@ -162,7 +162,8 @@ def contents(buffer: Any) -> Any: ...
 
 
 def _stack(builder: Any) -> Any:
-    room = cgutils.alloca_once(builder, ir.ArrayType(ir.FloatType(), 8 * LANES))
+    with builder.goto_entry_block():  # Numba's `alloca_once` would clear it at every call
+        room = builder.alloca(ir.ArrayType(ir.FloatType(), 8 * LANES))
     return builder.bitcast(room, BYTES)
 
 

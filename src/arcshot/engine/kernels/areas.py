@@ -8,7 +8,7 @@ from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.jit.storage import resize
 from arcshot.engine.kernels.actors import box_of
 from arcshot.engine.kernels.grid import gather_actors, sort_nearby
-from arcshot.engine.kernels.neighbours import FIRST, index_shots, next_neighbour
+from arcshot.engine.kernels.neighbours import EMPTY, FIRST, index_shots, next_neighbour
 from arcshot.engine.kernels.phases import radius_of
 from arcshot.engine.kernels.reports import report, report_hit
 from arcshot.engine.kernels.terrain import in_sight
@@ -107,7 +107,7 @@ def push_shots(world: State, shot: Shot, act: Act, centre: Vec) -> None:
     reach = 2.0 * act.blast.strength
     around = box_around(centre, centre, reach)
     index_shots(world, FAR)
-    cursor = next_neighbour(world, around, FIRST)
+    cursor = next_neighbour(world, around, EMPTY, FIRST)
     while cursor.entry != NONE:
         other = world.neighbours[cursor.entry].shot
         nearness = 1.0 - length(other.position - centre) / reach
@@ -120,7 +120,7 @@ def push_shots(world: State, shot: Shot, act: Act, centre: Vec) -> None:
             other.clearance = PUSHED
             notice = report(world, shot, What.PUSHED, NONE)
             notice.other, notice.vector, notice.reaction = other.id, push, act.index
-        cursor = next_neighbour(world, around, cursor)
+        cursor = next_neighbour(world, around, EMPTY, cursor)
 
 
 @kernel

@@ -15,7 +15,7 @@ from arcshot.engine.kernels.reacting import damage_shot, end, occasion
 from arcshot.engine.kernels.vectors import FORWARD, TINY, ZERO, length, unit
 from arcshot.engine.layout import Buffer, Vec
 from arcshot.engine.requests import Changes, Launches, Moves, Refusal
-from arcshot.engine.state import GROUPS, NEVER, NONE, Block, Shot, State
+from arcshot.engine.state import FAR, GROUPS, NEVER, NONE, Block, Shot, State
 
 
 @kernel
@@ -180,6 +180,7 @@ def alter(world: State, changes: Changes) -> int:
 def replan(world: State) -> None:
     """Derive everything again, after kinds or shots were replaced wholesale."""
     world.ordered_reach, world.ward_count, world.disturbed = 0.0, 0, True
+    world.ordered_core = FAR
     for kind in range(len(world.rules)):
         prepare(world, world.rules[kind])
     for group in range(GROUPS):

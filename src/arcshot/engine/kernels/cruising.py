@@ -17,18 +17,20 @@ from arcshot.engine.kernels.neighbours import is_listed, relist
 from arcshot.engine.kernels.phases import MAX_SPEED
 from arcshot.engine.kernels.terrain import room_in_terrain
 from arcshot.engine.kernels.vectors import ROUNDING, UP, all_axes, along, largest, length, magnitude
-from arcshot.engine.state import DIAGONAL, FAR, NONE, PUSHED, Block, Flag, Hull, Shot, State
+from arcshot.engine.state import DIAGONAL, FAR, LANES, NONE, PUSHED, Block, Flag, Hull, Shot, State
 
 
 @block_loop
-def draft_lanes(block: Block, drafts: Block, end: int, dt: float) -> None:
-    """Each draft comes with its target's anchor as `aim`, and its pull as `acceleration`."""
-    for lane in range(end):
+def draft_lanes(block: Block, drafts: Block, first: int, end: int, dt: float) -> None:
+    """Each draft comes with its target's anchor as `aim`, and its pull as `gravity`.
+
+    Its acceleration and least speed are never written, and so are 0.
+    """
+    for lane in range(first, end):
         shot, draft = shot_in(block, lane), shot_in(drafts, lane)
         anchor, start = draft.aim, shot.position
-        force = pull_toward(anchor + shot.aim - start, anchor - start, draft.acceleration)
-        draft.heading, draft.speed, draft.acceleration = shot.heading, shot.speed, 0.0
-        draft.min_speed, draft.max_speed = 0.0, MAX_SPEED * dt
+        force = pull_toward(anchor + shot.aim - start, anchor - start, draft.gravity)
+        draft.heading, draft.speed, draft.max_speed = shot.heading, shot.speed, MAX_SPEED * dt
         propel(draft, force * (dt * dt), True)
         draft.position = along(start, draft.heading, draft.speed)
         draft.last_distance = length(anchor - draft.position)
@@ -51,9 +53,12 @@ def draft_moves(world: State, block: Block) -> int:
         if shot.target != NONE:
             rule = world.rules[shot.kind]
             draft.aim = anchor_of(world.actors[shot.target], rule.homing.anchor == "feet")
-            draft.acceleration, draft.keep = rule.homing.pull, rule.keep
-    # Spare lanes cost less than a loop for the remainder.
-    draft_lanes(block, world.drafts, (block.count + LOOP_WIDTH - 1) & -LOOP_WIDTH, world.dt)
+            draft.gravity, draft.keep = rule.homing.pull, rule.keep
+    if block.woken_count:
+        # Spare lanes cost less than a loop for the remainder.
+        span = (block.count - block.woken[0] + LOOP_WIDTH - 1) & -LOOP_WIDTH
+        first = min(block.woken[0], LANES - span)
+        draft_lanes(block, world.drafts, first, first + span, world.dt)
     return block.count
 
 
@@ -106,9 +111,8 @@ def cruise(world: State, shot: Shot, draft: Shot) -> bool:
     rule = world.rules[shot.kind]
     timed = world.tick >= min(shot.expires, shot.next_pulse)
     pulled = rule.cruises & (shot.target != NONE) & (shot.flags & Flag.ASTRAY == 0)
-    if timed | (not pulled) | (shot.clearance == PUSHED):
-        return False
-    if fuse_at(shot, rule, draft.last_distance) != NONE:
+    fused = fuse_at(shot, rule, draft.last_distance) != NONE
+    if timed | fused | (not pulled) | (shot.clearance == PUSHED):
         return False
     start, listed = shot.position, is_listed(world, shot)
     needed = draft.speed * (1.0 + rule.body.look_ahead * world.hz)

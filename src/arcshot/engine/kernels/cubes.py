@@ -123,20 +123,24 @@ def crossing(box: Box, margin: float, start: Vec, move: Vec) -> float:
 @kernel
 def is_hidden(world: State, shot: Shot, search: Box, ahead: Vec, time: float) -> bool:
     """Whether an ordered shot is crossed sooner."""
-    margin = world.rules[shot.kind].body.margin
-    reach = world.ordered_reach
-    path = box_around(shot.position, along(shot.position, ahead, time), margin)
-    both = Box(max(path.low, search.low), min(path.high, search.high))
-    around = Box(along(both.low - all_axes(reach), UP, -reach), both.high + all_axes(reach))
-    index_shots(world, length(ahead) + DIAGONAL * 2.0 * (margin + reach) + SKIN)
-    cursor = next_neighbour(world, around, FIRST)
+    margin, reach = world.rules[shot.kind].body.margin, world.ordered_reach
+    path = box_around(shot.position, along(shot.position, ahead, time), 0.0)
+    slop = SKIN + 4.0 * ROUNDING * magnitude(shot.position)
+    low, high = path.low - all_axes(margin), path.high + all_axes(margin)
+    around = box_around(max(low, search.low), min(high, search.high), reach + slop)
+    around = Box(along(around.low, UP, -reach), around.high)
+    # A shot this near holds the whole path in its enlarged box, and so is not crossed.
+    inner = all_axes(margin + world.ordered_core - slop)
+    hollow = Box(path.high - inner, along(path.low + inner, UP, -world.ordered_core))
+    index_shots(world, length(ahead) + DIAGONAL * 2.0 * (margin + reach) + slop)
+    cursor = next_neighbour(world, around, hollow, FIRST)
     while cursor.entry != NONE:
         other = world.neighbours[cursor.entry].shot
         cube = cube_of(world, other)
         near = other.id != shot.id and separation(cube, search) < 0.0
         if near and crossing(cube, margin, shot.position, ahead) < time:
             return True
-        cursor = next_neighbour(world, around, cursor)
+        cursor = next_neighbour(world, around, hollow, cursor)
     return False
 
 

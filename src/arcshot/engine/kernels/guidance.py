@@ -112,10 +112,9 @@ def has_fuse(rule: Rule) -> bool:
 @lane_kernel
 def fuse_at(shot: Shot, rule: Rule, distance: float) -> int:
     """The cause that would end the shot at this distance from its target, or NONE."""
-    if distance <= rule.fuse.contact and rule.fuse.contact > 0.0:
-        return Cause.CONTACT
-    near = distance < rule.fuse.proximity * shot.power
-    return Cause.FUSE if near & (shot.last_distance < distance) else NONE
+    touches = (distance <= rule.fuse.contact) & (rule.fuse.contact > 0.0)
+    passes = (shot.last_distance < distance) & (distance < rule.fuse.proximity * shot.power)
+    return choose(touches, Cause.CONTACT, choose(passes, Cause.FUSE, NONE))
 
 
 @kernel

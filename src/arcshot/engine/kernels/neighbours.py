@@ -7,10 +7,11 @@ leaves out the shots that are far from all of them, and may list a shot twice.
 
 from typing import NamedTuple
 
-from arcshot.engine.jit.arithmetic import round_down, scramble
+from arcshot.engine.jit.arithmetic import least, most, round_down, scramble
 from arcshot.engine.jit.compiler import kernel, lane_kernel
 from arcshot.engine.jit.storage import grow, resize, shot_in
 from arcshot.engine.kernels.blocks import is_dead
+from arcshot.engine.kernels.vectors import separation
 from arcshot.engine.layout import Vec
 from arcshot.engine.state import FAR, NONE, Box, Shot, State
 
@@ -25,6 +26,7 @@ class Cursor(NamedTuple):
 
 
 FIRST = Cursor(NONE, 0, NONE)
+EMPTY = Box(Vec(FAR, FAR, FAR), Vec(-FAR, -FAR, -FAR))
 
 
 @kernel
@@ -49,11 +51,18 @@ def bucket_of(world: State, cell: int) -> int:
 
 
 @lane_kernel
+def widen(world: State, bucket: int, place: Vec) -> None:
+    bounds = world.neighbour_bounds[bucket]
+    world.neighbour_bounds[bucket] = Box(least(bounds.low, place), most(bounds.high, place))
+
+
+@lane_kernel
 def link(world: State, index: int) -> None:
     entry = world.neighbours[index]
     entry.cell = cell_of(entry.shot.position)
     bucket = bucket_of(world, entry.cell)
     entry.next, world.neighbour_heads[bucket] = world.neighbour_heads[bucket], index
+    widen(world, bucket, entry.shot.position)
 
 
 @kernel
@@ -76,6 +85,8 @@ def is_listed(world: State, shot: Shot) -> bool:
 def relist(world: State, shot: Shot, start: Vec, listed: bool) -> None:
     if not listed or cell_of(shot.position) != cell_of(start):
         list_shot(world, shot)
+    else:
+        widen(world, bucket_of(world, cell_of(start)), shot.position)
 
 
 @kernel
@@ -101,15 +112,33 @@ def index_shots(world: State, reach: float) -> None:
     while buckets < 2 * len(world.neighbours):
         buckets *= 2
     resize(world.neighbour_heads, buckets)
+    resize(world.neighbour_bounds, buckets)
     for bucket in range(buckets):
-        world.neighbour_heads[bucket] = NONE
+        world.neighbour_heads[bucket], world.neighbour_bounds[bucket] = NONE, EMPTY
     for entry in range(len(world.neighbours)):
         link(world, entry)
 
 
+@lane_kernel
+def holds(box: Box, point: Vec) -> bool:
+    out = most(box.low - point, point - box.high)
+    return most(out.x, most(out.y, out.z)) <= 0.0
+
+
+@lane_kernel
+def first_in(world: State, bucket: int, box: Box, hollow: Box) -> int:
+    """Skips a tight crowd whole, where each of its shots would otherwise look at all the rest."""
+    bounds = world.neighbour_bounds[bucket]
+    within = holds(hollow, bounds.low) & holds(hollow, bounds.high)
+    return NONE if within | (separation(bounds, box) > 0.0) else world.neighbour_heads[bucket]
+
+
 @kernel
-def next_neighbour(world: State, box: Box, cursor: Cursor) -> Cursor:
-    """The next ordered shot whose position may be in a box. Its entry is NONE after the last."""
+def next_neighbour(world: State, box: Box, hollow: Box, cursor: Cursor) -> Cursor:
+    """The next ordered shot whose position is in `box` and not in `hollow`.
+
+    Its entry is NONE after the last.
+    """
     low = in_cells(box.low)
     span = in_cells(box.high) - low + Vec(1.0, 1.0, 1.0)
     scan_all = span.x * span.y * span.z >= float(len(world.neighbours))
@@ -129,7 +158,9 @@ def next_neighbour(world: State, box: Box, cursor: Cursor) -> Cursor:
             if x >= int(span.x):
                 return FIRST
             cell = cell_key(int(low.x) + x, int(low.y) + y, int(low.z) + z)
-            index = world.neighbour_heads[bucket_of(world, cell)]
+            index = first_in(world, bucket_of(world, cell), box, hollow)
         entry = world.neighbours[index]
-        if entry.cell == cell and not is_dead(entry.shot) and cell_of(entry.shot.position) == cell:
+        place = entry.shot.position
+        wanted = (entry.cell == cell) & holds(box, place) & (not holds(hollow, place))
+        if wanted and not is_dead(entry.shot) and cell_of(place) == cell:
             return Cursor(step, cell, index)

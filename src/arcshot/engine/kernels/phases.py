@@ -61,6 +61,8 @@ def prepare(world: State, rule: Rule) -> None:
     world.cruisers |= rule.cruises
     if rule.ordered:
         world.ordered_reach = max(world.ordered_reach, rule.reach)
+        smallest = min(rule.radius, given(rule.body.final_radius, FAR))
+        world.ordered_core = min(world.ordered_core, smallest)
 
 
 @kernel
