@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -69,10 +70,13 @@ def check(
 
 
 def finding_lines(findings: list["Finding"], everything: bool) -> Iterator[str]:
+    from arcshot.study.findings import RULES, SEVERITIES
+
     groups: dict[tuple[str, str], list[Finding]] = {}
     for finding in findings:
         groups.setdefault((finding.severity, finding.rule), []).append(finding)
-    for (severity, rule), group in groups.items():
+    for severity, rule in filter(groups.__contains__, product(SEVERITIES, RULES)):
+        group = groups[severity, rule]
         yield f"{severity}: {rule} ({len(group):,})"
         for it in group if everything else group[:SHOWN_PER_RULE]:
             yield f"  {it.row}  {it.label}"

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
@@ -47,18 +48,19 @@ def diff(
 
 
 def _lines(result: "Diff", everything: bool) -> Iterator[str]:
+    from arcshot.study.comparing import COMPARED
+    from arcshot.study.diff import Status
+
     groups: dict[tuple[str, str], list[RowDiff]] = {}
     for row in result.rows:
         groups.setdefault((row.table, row.status), []).append(row)
-    order = sorted(
-        groups,
-        key=lambda it: (it[0] != "Bullet", it[0], it[1] != "changed", it[1] == "affected", it[1]),
-    )
-    for table, status in order:
+    for table, status in filter(groups.__contains__, product(COMPARED, get_args(Status))):
         rows = groups[table, status]
         yield f"{table}: {len(rows):,} {status}"
         if len(rows) > SHOWN_PER_GROUP and not everything:
-            rows = sorted(rows, key=lambda it: not it.outcomes)[:SHOWN_PER_GROUP]
+            rows = sorted(rows, key=lambda it: not (it.outcomes or it.close_outcomes))[
+                :SHOWN_PER_GROUP
+            ]
         for row in rows:
             yield from _row_lines(row, everything)
         if rest := len(groups[table, status]) - len(rows):
@@ -76,11 +78,11 @@ def _lines(result: "Diff", everything: bool) -> Iterator[str]:
 
 
 def _row_lines(row: "RowDiff", everything: bool) -> Iterator[str]:
-    from arcshot.study.diff_wording import outcome_phrase
+    from arcshot.study.diff_wording import field_phrase, outcome_phrase
 
     through = f"[through {row.through}]" if row.through else ""
     yield "  " + "  ".join(filter(None, [str(row.id), row.label, through]))
-    if fields := [f"{it.name} {it.before} → {it.after}" for it in row.fields]:
+    if fields := list(map(field_phrase, row.fields)):
         yield f"      {some(fields, len(fields) if everything else FIELDS_SHOWN)}"
     if phrase := outcome_phrase(row):
         yield f"      so: {phrase}" if row.fields else f"      {phrase}"

@@ -108,9 +108,12 @@ def _lines(result: "Merge", everything: bool) -> Iterator[str]:
 
 
 def _conflict_line(it: "Conflict") -> str:
+    from arcshot.study.comparing import shown_text
+
+    base, a, b = map(shown_text, (it.base, it.a, it.b))
     what = {
-        "field": f"{it.base} became {it.a} in a and {it.b} in b",
+        "field": f"{base} became {a} in a and {b} in b",
         "collision": "id collision: both added this row, with different values",
-        "removal": f"{it.a} in a and {it.b} in b",
+        "removal": f"{a} in a and {b} in b",
     }[it.kind]
     return f"  {it.key}  {what}" + f"; took {it.chosen}" * bool(it.chosen)

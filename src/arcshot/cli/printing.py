@@ -22,13 +22,10 @@ def print_json(data: object) -> None:
 
     import msgspec
 
-    # Damage can be infinite. Read back, the bare word Infinity becomes a string, as in `fire`.
-    loose = json.dumps(msgspec.to_builtins(data, str_keys=True))
-    print(json.dumps(json.loads(loose, parse_constant=str)) if _not_finite(loose) else loose)
-
-
-def _not_finite(text: str) -> bool:
-    return "Infinity" in text or "NaN" in text
+    text = json.dumps(msgspec.to_builtins(data, str_keys=True))
+    if "Infinity" in text or "NaN" in text:  # as strings, as in `fire`, so that it stays strict
+        text = json.dumps(json.loads(text, parse_constant=str))
+    print(text)
 
 
 @contextmanager

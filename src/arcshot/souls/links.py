@@ -84,7 +84,7 @@ class Links:
         return up
 
     def _places(self, ids: Iterable[int]) -> list[int]:
-        return [self._bullets[row_id].index for row_id in ids]
+        return self._bullets.require(list(ids))
 
     def _links_from(self, place: int) -> list[Link]:
         children = ((field, int(ids[place])) for field, ids in self.child_ids.items())

@@ -120,6 +120,13 @@ class Table:
         places = np.minimum(np.searchsorted(self._distinct, wanted), len(self._distinct) - 1)
         return np.where(self._distinct[places] == wanted, self._firsts[places], -1)
 
+    def require(self, ids: Sequence[int]) -> list[int]:
+        """The place of each id's first row. An id that the table lacks is an InputError."""
+        plain = all(isinstance(it, int) and LOWEST_ID <= it <= HIGHEST_ID for it in ids)
+        if plain and ((places := self.index_of(ids)) >= 0).all():
+            return list(places.tolist())
+        return [self[row_id].index for row_id in ids]
+
     def options(self, field: str) -> dict[int, str]:
         """Labels for the values of an enum field; empty for any other."""
         return options_for(self, self.field(field).name)

@@ -108,6 +108,10 @@ def shown(field: Field, row: RowBytes) -> Shown:
     return shortest(value) if field.is_float else int(value)
 
 
+def shown_text(value: Shown | None) -> str:
+    return format_value(value) if isinstance(value, float) else str(value)
+
+
 def other_tables_changed(first: Source, second: Source) -> list[str]:
     """The tables besides bullets and attacks that differ, as the files were read."""
     ours, theirs = (it.stored_files() | it.loose_tables for it in (first, second))

@@ -1,7 +1,8 @@
 """How two files' bullets differ, and what each difference does in flight."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -16,7 +17,9 @@ from arcshot.study.executing import Progress
 from arcshot.study.scene import Scene
 from arcshot.study.survey import Line, survey
 
-Status = Literal["changed", "added", "removed", "affected"]
+CLOSE = 2.0  # m
+_Pair = tuple[Line | None, Line | None]  # before and after
+Status = Literal["changed", "affected", "added", "removed"]
 
 
 class Change(Struct, gc=False):
@@ -34,6 +37,8 @@ class RowDiff(Struct):
     fields: list[Change] = []
     through: str = ""  # the nearest change that reaches an affected row, as in "Bullet 502"
     outcomes: list[Change] = []  # for an added or removed bullet, one side of each is None
+    # If it misses the target in both files, what differs with the target at CLOSE instead.
+    close_outcomes: list[Change] = []
 
 
 class Diff(Struct):
@@ -77,28 +82,38 @@ def diff(
     result.rows += _affected(before, after, result.rows, shooter)
     result.rows.sort(key=lambda it: (comparing.COMPARED.index(it.table), it.id, it.repeat))
     bullets = [it for it in result.rows if it.table == games.BULLET and not it.repeat]
-    lines: list[dict[int, Line]] = []
-    for half, source in enumerate((before, after)):
-        known = set(source.bullets.ids.tolist())
-        flown = survey(
-            source,
-            scene,
-            assumptions,
-            shooter,
-            rows=[it.id for it in bullets if it.id in known],
-            executor=executor,
-            progress=progress and _halved(progress, half),
-        )
-        lines.append({line.id: line for line in flown})
-    for row in bullets:
-        old_line, new_line = (it.get(row.id) for it in lines)
-        row.label = next(it.label for it in (new_line, old_line) if it) or row.label
-        row.outcomes = list(_outcomes(old_line, new_line, attacks=not result.not_compared))
+    scene, attacks = scene or Scene(), not result.not_compared
+
+    def fly(rows: list[RowDiff], scene: Scene, stage: int) -> Iterator[tuple[RowDiff, _Pair]]:
+        lines = []
+        for step, source in enumerate((before, after), 2 * stage):
+            known = set(source.bullets.ids.tolist())
+            ids, tell = (
+                [it.id for it in rows if it.id in known],
+                progress and _quarter(progress, step),
+            )
+            flown = survey(
+                source, scene, assumptions, shooter, rows=ids, executor=executor, progress=tell
+            )
+            lines.append({line.id: line for line in flown})
+        return ((row, (lines[0].get(row.id), lines[1].get(row.id))) for row in rows)
+
+    missed = []
+    for row, pair in fly(bullets, scene, stage=0):
+        row.label = [it.label for it in pair if it][-1]
+        row.outcomes = _changes(pair, _flight) + _changes(pair, partial(_strikes, attacks=attacks))
+        if all(it and it.measure and not it.measure.hits for it in pair):
+            missed.append(row)
+    if scene.target:
+        x, y, _ = scene.target.position
+        close = scene.changed({"target": {"position": (x, y, scene.shooter.position[2] + CLOSE)}})
+        for row, pair in fly(missed, close, stage=1):
+            row.close_outcomes = _changes(pair, partial(_strikes, attacks=attacks))
     return result
 
 
-def _halved(progress: Progress, half: int) -> Progress:
-    return lambda done, total: progress(half * total + done, 2 * total)
+def _quarter(progress: Progress, step: int) -> Progress:
+    return lambda done, total: progress(step * total + done, 4 * total)
 
 
 def _compare_tables(old_table: Table, new_table: Table, result: Diff) -> None:
@@ -171,26 +186,23 @@ def _changed_limits(before: Source, after: Source) -> list[int]:
     return [group for group, _ in limits[0] ^ limits[1] if group] if len(limits) == 2 else []
 
 
-def _measured(line: Line | None, attacks: bool) -> dict[str, object]:
-    if line is None or line.measure is None:
-        return {"problem": line.problem if line else None}
-    it = line.measure
-    flight = {"reach": line.free_reach, "seconds": it.seconds, "bullets": it.bullets}
-    strikes = {
-        "ending": it.ending,
-        "stopped": it.stopped,
-        "hits": it.hits,
-        "first_hit": it.first_hit,
-    }
-    dealt = {**it.channels, "effects": it.effects, "flags": it.flags}
-    return {**flight, **strikes, **(dealt if attacks else {})}
+def _flight(line: Line) -> dict[str, object]:
+    if (it := line.measure) is None:
+        return {"problem": line.problem}
+    sizes = {"reach": line.free_reach, "seconds": it.seconds, "bullets": it.bullets}
+    return {**sizes, "ending": it.ending, "stopped": it.stopped}
 
 
-def _outcomes(before: Line | None, after: Line | None, attacks: bool) -> Iterator[Change]:
-    old, new = _measured(before, attacks), _measured(after, attacks)
-    both_flew = "problem" not in old and "problem" not in new
-    for name in old | new:
-        # Only a channel can be absent from a row that flew.
-        was, now = (it.get(name, 0.0 if both_flew else None) for it in (old, new))
-        if was != now:
-            yield Change(name, was, now)
+def _strikes(line: Line, attacks: bool) -> dict[str, object]:
+    if (it := line.measure) is None:
+        return {}
+    dealt: dict[str, object] = {**it.channels, "effects": it.effects, "flags": it.flags}
+    return {"hits": it.hits, "first_hit": it.first_hit, **(dealt if attacks else {})}
+
+
+def _changes(pair: _Pair, read: Callable[[Line], dict[str, object]]) -> list[Change]:
+    old, new = (read(line) if line else {} for line in pair)
+    # All that a row which flew can lack is a channel.
+    absent = 0.0 if all(line and line.measure for line in pair) else None
+    changes = (Change(name, old.get(name, absent), new.get(name, absent)) for name in old | new)
+    return [it for it in changes if it.before != it.after]

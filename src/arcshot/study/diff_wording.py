@@ -2,7 +2,8 @@
 
 from arcshot.souls import games
 from arcshot.souls.flight.damage import SHARE
-from arcshot.study.diff import Change, RowDiff
+from arcshot.study.comparing import shown_text
+from arcshot.study.diff import CLOSE, Change, RowDiff
 from arcshot.study.wording import number
 
 NO_DIFFERENCE = "no difference measured in this scene"
@@ -26,19 +27,26 @@ def outcome_phrase(row: RowDiff) -> str:
     if row.table != games.BULLET:
         return ""
     if row.repeat:
-        return "never fired: an earlier row has this id"
+        return "a second row with this id, which is never fired"
     if row.status in ("added", "removed"):
         told = [it for it in row.outcomes if it.name in _OF_A_LONE_ROW]
         return ", ".join(
             _phrase([it], [it.after if it.before is None else it.before]) for it in told
         )
+    close = row.close_outcomes and f"at {CLOSE:g} m, {_changes_phrase(row.close_outcomes)}"
+    return "; ".join(it for it in (_changes_phrase(row.outcomes), close) if it) or NO_DIFFERENCE
+
+
+def field_phrase(change: Change) -> str:
+    return f"{change.name} {shown_text(change.before)} → {shown_text(change.after)}"
+
+
+def _changes_phrase(changes: list[Change]) -> str:
     alike: dict[object, list[Change]] = {}
-    for it in row.outcomes:
-        alike.setdefault((it.before, it.after) if it.name.endswith(SHARE) else it.name, []).append(
-            it
-        )
-    phrases = (_phrase(group, [group[0].before, group[0].after]) for group in alike.values())
-    return ", ".join(phrases) or NO_DIFFERENCE
+    for it in changes:
+        key = (it.before, it.after) if it.name.endswith(SHARE) else it.name
+        alike.setdefault(key, []).append(it)
+    return ", ".join(_phrase(it, [it[0].before, it[0].after]) for it in alike.values())
 
 
 def _phrase(group: list[Change], values: list[object]) -> str:

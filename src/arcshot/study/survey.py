@@ -55,9 +55,7 @@ def survey(
     scene, reading = settle(source, scene or Scene(), assumptions)
     table, labels = source.bullets, source.labels
     ids: list[int] = table.ids.tolist() if rows is None else list(dict.fromkeys(rows))
-    for absent in (it for it, at in zip(ids, table.index_of(ids), strict=True) if at < 0):
-        table[absent]  # raises, and names the nearest rows
-    places = range(len(table)) if rows is None else table.index_of(ids).tolist()
+    places = range(len(table)) if rows is None else table.require(ids)
     scenes = [scene, replace(scene, target=None)] if scene.target else [scene]
     distinct, done = list(dict.fromkeys(ids)), 0
     found: dict[int, tuple[str, Measure | None, float | None, str]] = {}

@@ -1,0 +1,131 @@
+"""Whole-process time of `survey` beside `fire`, how `check` scales, and the delay of Ctrl-C.
+
+    python benchmarks/studies.py GAME_FILES
+
+GAME_FILES holds bloodborne/gameparam.parambnd.dcx and eldenring/regulation.bin and
+regulation-1.10.bin.
+"""
+
+import argparse
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from files import median_seconds
+
+from arcshot import souls
+from arcshot.study.check import check
+
+ARCSHOT = [sys.executable, "-m", "arcshot"]
+# A file, a row to fire, and how many times as long as that the survey may take.
+CASES = [("bloodborne/gameparam.parambnd.dcx", 500, 2), ("eldenring/regulation.bin", 10400000, 5)]
+CHAINS = (15_000, 60_000)
+LINEAR_WITHIN = 1.5  # time per row of the long chain, over that of the short one
+INTERRUPT_WITHIN = 1.0  # s
+
+
+def survey_meets_goals(folder, scratch, rounds, environment):
+    for name, row, goal in CASES:
+        path = folder / name
+        survey = [*ARCSHOT, "survey", path, "-o", scratch / "survey.csv", "--force"]
+        commands = {
+            "fire": [*ARCSHOT, "fire", path, str(row)],
+            "one": [*survey, str(row)],
+            "all": survey,
+        }
+        seconds = median_seconds(commands, rounds, environment)
+        rows, ratio = len(souls.open(path).bullets), seconds["all"] / seconds["fire"]
+        print(
+            f"{name}: survey {seconds['all']:.2f} s, fire {seconds['fire']:.2f} s: {ratio:.2f} "
+            f"times (goal {goal}). Start-up {seconds['one']:.2f} s, then "
+            f"{(seconds['all'] - seconds['one']) / rows * 1e6:.0f} us for each of {rows:,} rows"
+        )
+        yield ratio <= goal
+
+
+def check_is_linear(rounds):
+    for shape in ("chain", "loop"):
+        per_row = []
+        for length in CHAINS:
+            rows = {at: {"numShoot": 1, "life": 1, "HitBulletID": at + 1} for at in range(length)}
+            rows[length - 1]["HitBulletID"] = 0 if shape == "loop" else -1
+            source, times = souls.build("bb", rows), []
+            for _ in range(rounds):
+                start = time.process_time()
+                check(source)
+                times.append(time.process_time() - start)
+            per_row.append(min(times) / length)
+        ratio = per_row[1] / per_row[0]
+        print(
+            f"check, one {shape}: {per_row[1] * 1e6:.0f} us a row at {CHAINS[1]:,} rows, "
+            f"{ratio:.2f} times that at {CHAINS[0]:,} (goal {LINEAR_WITHIN})"
+        )
+        yield ratio <= LINEAR_WITHIN
+
+
+def interrupts_are_prompt(folder, scratch, environment):
+    """Each command is interrupted at several shares of its own running time."""
+    old, new = folder / "eldenring/regulation-1.10.bin", folder / "eldenring/regulation.bin"
+    out = scratch / "interrupted"
+    out.mkdir()
+    mod = souls.open(old)
+    mod.bullets[10400000]["life"] *= 2
+    mod.save(scratch / "mod.bin")
+    for words in (
+        ["check", new, "--against", old],
+        ["survey", new, "-o", out / "survey.csv"],
+        ["range", new, "10400000", "--distances", "0,60,0.001", "--seeds", "3"],
+        ["diff", old, new],
+        ["merge", old, scratch / "mod.bin", new, "-o", out / "merged.bin"],
+    ):
+        whole, _ = run_until([*ARCSHOT, *words], None, environment)
+        complete = {file.name: file.stat().st_size for file in out.iterdir()}
+        delays, clean = [], True
+        for share in (0.3, 0.5, 0.7, 0.9):
+            for file in out.iterdir():
+                file.unlink()
+            delays.append(run_until([*ARCSHOT, *words], whole * share, environment)[1])
+            clean &= all(complete.get(file.name) == file.stat().st_size for file in out.iterdir())
+        left = "no half-written file" if clean else "A HALF-WRITTEN FILE"
+        print(f"{words[0]} ({whole:.1f} s): Ctrl-C took at most {max(delays):.2f} s, {left}")
+        yield clean and max(delays) <= INTERRUPT_WITHIN
+
+
+def run_until(command, seconds, environment):
+    """How long it ran, and how much of that was after the interrupt."""
+    start, quiet = time.perf_counter(), subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet, env=environment) as process:
+        try:
+            process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            process.send_signal(signal.SIGINT)
+    took = time.perf_counter() - start
+    return took, max(took - (seconds or took), 0)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("game_files", type=Path)
+    parser.add_argument("--rounds", type=int, default=5)
+    parts = ["survey", "check"] + ["interrupt"] * (os.name == "posix")
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = os.environ | {"ARCSHOT_HOME": scratch}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        places = options.game_files, Path(scratch)
+        runs = {
+            "survey": survey_meets_goals(*places, options.rounds, environment),
+            "check": check_is_linear(options.rounds),
+            "interrupt": interrupts_are_prompt(*places, environment),
+        }
+        met = [result for part in options.parts for result in runs[part]]
+    raise SystemExit(int(not all(met)))
+
+
+if __name__ == "__main__":
+    main()
