@@ -25,6 +25,12 @@ def bloodborne(shared):
     return shared / "souls/files/bloodborne/gameparam.parambnd.dcx"
 
 
+@pytest.fixture(autouse=True)
+def settings_folder(tmp_path, monkeypatch):
+    """Keeps remembered name lists out of the real user's folder."""
+    monkeypatch.setenv("ARCSHOT_HOME", str(tmp_path / "home"))
+
+
 @dataclass
 class Outcome:
     status: int

@@ -17,12 +17,6 @@ REAL_FILES = {
 }
 
 
-@pytest.fixture(autouse=True)
-def private_home(tmp_path, monkeypatch):
-    """Keeps the tests away from the name lists that their user has had remembered."""
-    monkeypatch.setenv("ARCSHOT_HOME", str(tmp_path / "home"))
-
-
 @pytest.fixture(scope="session")
 def real(shared):
     """A fresh copy of a real file's source, by its key in REAL_FILES."""
