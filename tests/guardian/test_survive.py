@@ -124,6 +124,17 @@ def test_results_depend_on_the_seed_and_not_on_workers_or_chunks(monkeypatch):
     assert run(seed=1) != expected
 
 
+def test_a_dask_cluster_gives_the_same_result():
+    from distributed import Client, LocalCluster
+
+    options = {"attacks": ["crystal_volley"], "trials": 1500}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster,
+        Client(cluster) as client,
+    ):
+        assert survive(executor=client.get_executor(), **options) == survive(**options)
+
+
 def test_an_interrupt_cancels_the_chunks_that_wait():
     started, gate = [], threading.Event()
 

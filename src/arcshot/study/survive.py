@@ -24,7 +24,8 @@ from arcshot.study.executing import Progress, map_chunks, part_of, trial_seeds
 Verdict = Literal["meets", "unsure", "fails"]
 
 MAX_TRIALS = 1_000_000
-SHOTS_PER_CHUNK = 51_000
+# A chunk cannot be interrupted, and these keep it under a second.
+SHOTS_PER_CHUNK, TRIALS_PER_CHUNK = 75_000, 2500
 CONFIDENCE, NORMAL_QUANTILE = 0.95, 1.959964
 PERCENTILES = (5, 50, 95, 99)
 # From a guardian that only hovers, the crystal charge is 501 firebombs: ask for it by name.
@@ -133,7 +134,7 @@ def survive(
         chunks = map_chunks(
             partial(_run_chunk, name, encounter, rules, list(gear.values()), seed),
             trials,
-            chunk=max(SHOTS_PER_CHUNK // encounter.attack(name).usual_shots, 1),
+            chunk=min(SHOTS_PER_CHUNK // encounter.attack(name).usual_shots, TRIALS_PER_CHUNK),
             executor=executor,
             progress=part_of(progress, place * trials, len(names) * trials),
         )
