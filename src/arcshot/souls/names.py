@@ -69,10 +69,15 @@ def _entry_names(entry: dict[str, Any]) -> list[tuple[int, str]]:
     return [(int(str(entry["ID"])), text) for text in texts]
 
 
-def remembered_path(game: Game) -> Path:
+def home() -> Path:
+    """The folder of arcshot's own files."""
     from typer import get_app_dir
 
-    return Path(os.environ.get("ARCSHOT_HOME") or get_app_dir("arcshot")) / f"names-{game.key}.txt"
+    return Path(os.environ.get("ARCSHOT_HOME") or get_app_dir("arcshot"))
+
+
+def remembered_path(game: Game) -> Path:
+    return home() / f"names-{game.key}.txt"
 
 
 def use_names(source: Source, path: Path | None = None) -> None:
