@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from arcshot.cli import fire, guardian, studies, tables
+from arcshot.cli import fire, guardian, studies, tables, view
 from arcshot.errors import InputError
 from arcshot.text import printable
 
@@ -17,6 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command("view")(view.view)
 app.command("fire")(fire.fire)
 app.add_typer(tables.commands)
 app.add_typer(studies.commands)

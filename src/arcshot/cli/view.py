@@ -1,0 +1,64 @@
+"""`arcshot view`"""
+
+import signal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arcshot.cli.scene import Assuming, Staging, staged
+from arcshot.cli.source import GameOption, NamesOption, warn
+
+PORT = 8421
+# Closing the terminal sends SIGHUP, or SIGBREAK on Windows.
+_STOPS = [it for it in signal.Signals if it.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+
+
+@staged
+def view(
+    staging: Staging,
+    assuming: Assuming,
+    path: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="SOURCE",
+            help="A game's param archive, a Bullet.param, a CSV or a TOML of kinds.",
+        ),
+    ] = None,
+    row: Annotated[
+        str, typer.Argument(metavar="ID", help="The row to start on.", show_default=False)
+    ] = "",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="If it is busy, another is picked.")
+    ] = PORT,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+    names: NamesOption = None,
+    game: GameOption = None,
+) -> None:
+    """Watch, edit and compare bullets in the browser. With no source, open the demos."""
+    import threading
+    import webbrowser
+
+    from arcshot.workbench.opening import open_bench, rescue
+
+    assumptions = assuming.assumptions()
+    bench = open_bench(
+        path, row, game=game, names=names, staging=staging.scene, assumptions=assumptions
+    )
+
+    def announce(address: str) -> None:
+        print(f"The workbench is at {address} (Ctrl-C stops it)", flush=True)
+        if not no_browser:  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    from arcshot.workbench.server import serve
+
+    for stop in _STOPS:
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        serve(bench, port, announce)
+    finally:
+        for copy in list(rescue(bench)):
+            warn(f"edits that were not saved are in {copy}.")

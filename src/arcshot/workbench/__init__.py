@@ -1,0 +1,1 @@
+"""The page that `arcshot view` opens. It presents what the studies answer."""

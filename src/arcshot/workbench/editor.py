@@ -1,0 +1,168 @@
+"""Editing one file: undo, redo, saving, and what to do when another tool changes it."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from arcshot.errors import InputError
+
+State = TypeVar("State")
+
+
+class Difference(NamedTuple):
+    """One value that is not as the file has it. With no `field`, the whole row is new."""
+
+    table: str
+    row: str
+    field: str = ""
+    old: str = ""
+    new: str = ""
+
+
+class Step(NamedTuple):
+    label: str
+    undo: Callable[[], None]
+    redo: Callable[[], None]
+
+
+def _digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+class Editor(ABC, Generic[State]):
+    """`base` is what the file holds, and `current` is that with the edits.
+
+    A newer file replaces both only while there is no edit to lose. Otherwise it waits as
+    `incoming` until `resolve` is called.
+    """
+
+    base: State
+    current: State
+
+    def __init__(self, path: Path | None, state: State | None = None) -> None:
+        self.path = path
+        # Taken before reading, so that a write in between is noticed.
+        self._seen = self._fingerprint()
+        self.incoming: State | None = None
+        self.trouble = ""  # why the file cannot be read just now
+        self.loads = 0  # rises whenever `base` is replaced
+        self._copies: dict[Path, bytes] = {}  # those written here, and their digests
+        self._start_from(self._read() if state is None else state)
+
+    @abstractmethod
+    def _read(self) -> State: ...
+
+    @abstractmethod
+    def _copy(self, state: State) -> State: ...
+
+    @abstractmethod
+    def _write_copy(self, path: Path, overwrite: bool) -> None: ...
+
+    @abstractmethod
+    def _write_in_place(self) -> Path | None: ...
+
+    @abstractmethod
+    def _carry_over(self, base: State, edited: State) -> list[str]:
+        """As one step, give `current` what `edited` changed in `base`. Returns the clashes."""
+
+    @abstractmethod
+    def differences(self) -> list[Difference]: ...
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that it is read from."""
+        return [self.path] if self.path else []
+
+    def _fingerprint(self) -> list[bytes | None]:
+        return [_digest(path) if path.is_file() else None for path in self.files]
+
+    def _start_from(self, state: State) -> None:
+        self.base, self.current = state, self._copy(state)
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        self._copied_at: Step | None = None
+        self.incoming = None
+        self.loads += 1
+
+    def _record(self, step: Step) -> None:
+        self.done.append(step)
+        self.undone.clear()
+
+    def undo(self) -> None:
+        if self.done:
+            self.done[-1].undo()
+            self.undone.append(self.done.pop())
+
+    def redo(self) -> None:
+        if self.undone:
+            self.undone[-1].redo()
+            self.done.append(self.undone.pop())
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether there are edits that neither the file nor a copy holds."""
+        copied = bool(self.done) and self.done[-1] is self._copied_at
+        return not copied and bool(self.differences())
+
+    def save_copy(self, path: Path) -> None:
+        """Only a copy that was written here, and is untouched since, is ever replaced."""
+        known = path.resolve()
+        ours = path.is_file() and self._copies.get(known) == _digest(path)
+        if path.exists() and not ours:
+            raise InputError(f"{path} already exists; choose another name.")
+        self._write_copy(path, ours)
+        self._copies[known] = _digest(path)
+        self._copied_at = self.done[-1] if self.done else None
+
+    def save_in_place(self) -> Path | None:
+        """Returns the backup, unless there was nothing to write."""
+        if self.path is None:
+            raise InputError("these came from no file; save a copy instead.")
+        if self._fingerprint() != self._seen:
+            self.notice_change()
+            raise InputError(f"{self.path.name} changed after it was opened, so it was not saved.")
+        backup = self._write_in_place()
+        self.base, self._seen = self._copy(self.current), self._fingerprint()
+        self._copied_at = None
+        self.loads += 1
+        return backup
+
+    def notice_change(self) -> None:
+        """Look at the file again. One that cannot be read, being half written, changes nothing."""
+        self.trouble = ""
+        try:
+            fingerprint = self._fingerprint()
+            if fingerprint == self._seen:
+                self.incoming = None
+                return
+            state = self._read()
+        except (InputError, OSError) as error:
+            self.trouble = str(error)
+            return
+        if self.differences():
+            self.incoming, self._incoming_seen = state, fingerprint
+        else:
+            self._start_from(state)
+            self._seen = fingerprint
+
+    def resolve(self, keep_edits: bool) -> list[str]:
+        """Load the newer file, with the edits on top or not. Redo brings back dropped ones."""
+        if self.incoming is None:
+            return []
+        before = dict(vars(self))
+        self._start_from(self.incoming)
+        try:
+            clashes = self._carry_over(before["base"], before["current"])
+        except InputError as error:
+            if keep_edits:
+                vars(self).update(before)
+                raise InputError(f"the edits do not fit the new file: {error}") from None
+            clashes = []
+        self._seen = self._incoming_seen
+        if keep_edits:
+            return clashes
+        self.undo()
+        return []

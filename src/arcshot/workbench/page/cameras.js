@@ -1,0 +1,111 @@
+// The side, top and free cameras. arcshot's z is forward and three.js's is backward, so the scene is mirrored.
+import { OrbitControls, THREE } from "nicegui-scene";
+import { POINT } from "./flight.js";
+
+const FARTHEST = 120; // m beyond the actors: a shot that goes farther leaves the frame
+const DEEPEST = 12; // m below them
+const FILLED = { x: 0.86, y: 0.66 }; // the share of the view that a framed launch takes
+const FLAT_DEPTH = 5000; // m
+const WAYS = { free: [1, 0.42, 0.42], side: [1, 0, 0], top: [0, 1, 0] }; // from the launch to the camera
+
+export const mirrored = (place) => new THREE.Vector3(place[0], place[1], -place[2]);
+
+// The points to keep in view.
+function outline(flight) {
+  const places = [];
+  for (const { walk, extent } of flight.cast) {
+    for (const side of [-0.5, 0.5]) {
+      for (const up of [0, extent[1]]) {
+        places.push(mirrored([walk[0] + side * extent[0], walk[1] + up, walk[2] + side * extent[2]]));
+      }
+    }
+  }
+  const limits = new THREE.Box3().setFromPoints(places);
+  const floor = Math.min(limits.min.y, 0) - DEEPEST;
+  limits.expandByScalar(FARTHEST).min.y = floor;
+  for (const { points } of [flight, flight.ghost].filter(Boolean)) {
+    const every = POINT * Math.ceil(points.length / POINT / 3000);
+    for (let at = 0; at < points.length; at += every) {
+      const place = mirrored(points.subarray(at + 1, at + 4));
+      if (!limits.containsPoint(place)) continue;
+      const radius = Math.min(Math.max(points[at + 4], 0), DEEPEST);
+      places.push(place.clone().addScalar(radius), place.addScalar(-radius));
+    }
+  }
+  return places;
+}
+
+export class Cameras {
+  constructor(element, onChange) {
+    this.size = new THREE.Vector2(1, 1);
+    this.rigs = {};
+    for (const name of Object.keys(WAYS)) {
+      const flat = name !== "free";
+      const camera = flat ? new THREE.OrthographicCamera(-1, 1, 1, -1, 1, 2 * FLAT_DEPTH) : new THREE.PerspectiveCamera(32, 1, 0.1, 2e4);
+      if (name === "top") camera.up.set(-1, 0, 0); // forward is to the right, as from the side
+      const controls = new OrbitControls(camera, element);
+      Object.assign(controls, { enableRotate: !flat, zoomToCursor: true, enabled: false, maxDistance: 2 * FLAT_DEPTH });
+      if (flat) [controls.mouseButtons.LEFT, controls.touches.ONE] = [THREE.MOUSE.PAN, THREE.TOUCH.PAN];
+      controls.addEventListener("change", onChange);
+      this.rigs[name] = { camera, controls };
+    }
+    this.choose("free");
+  }
+
+  choose(name) {
+    for (const [other, rig] of Object.entries(this.rigs)) rig.controls.enabled = other === name;
+    Object.assign(this, this.rigs[name], { name });
+  }
+
+  resize(width, height) {
+    this.size.set(width, height);
+    for (const { camera } of Object.values(this.rigs)) {
+      Object.assign(camera, { aspect: width / height, left: -width / height, right: width / height });
+      camera.updateProjectionMatrix();
+    }
+  }
+
+  frame(flight) {
+    const places = outline(flight);
+    const centre = new THREE.Box3().setFromPoints(places).getCenter(new THREE.Vector3());
+    for (const [name, { camera, controls }] of Object.entries(this.rigs)) {
+      const way = new THREE.Vector3(...WAYS[name]).normalize();
+      const right = new THREE.Vector3().crossVectors(camera.up, way).normalize();
+      const up = new THREE.Vector3().crossVectors(way, right);
+      const slope = name === "free" && Math.tan(THREE.MathUtils.degToRad(camera.fov / 2));
+      let need = 1.5; // half the view's height, or the free camera's distance
+      for (const place of places) {
+        const off = place.clone().sub(centre);
+        const half = Math.max(Math.abs(off.dot(right)) / camera.aspect / FILLED.x, Math.abs(off.dot(up)) / FILLED.y);
+        need = Math.max(need, slope ? half / slope + off.dot(way) : half);
+      }
+      camera.zoom = slope ? 1 : 1 / need;
+      camera.position.copy(centre).addScaledVector(way, slope ? need : FLAT_DEPTH);
+      camera.updateProjectionMatrix();
+      controls.target.copy(centre);
+      controls.update();
+    }
+  }
+
+  // In pixels from the top left, or null behind the camera.
+  onScreen(place) {
+    const seen = mirrored(place).project(this.camera);
+    return Math.abs(seen.z) > 1 ? null : seen.set(((seen.x + 1) * this.size.x) / 2, ((1 - seen.y) * this.size.y) / 2, 0);
+  }
+
+  get focus() {
+    return mirrored(this.controls.target.toArray()).toArray();
+  }
+
+  pixelsPerMetre(place = this.focus) {
+    const { camera } = this;
+    const depth = camera.isPerspectiveCamera ? camera.position.distanceTo(mirrored(place)) : 1;
+    return (camera.projectionMatrix.elements[5] * this.size.y) / 2 / depth;
+  }
+
+  caster(pointer) {
+    const caster = new THREE.Raycaster();
+    caster.setFromCamera({ x: (2 * pointer.x) / this.size.x - 1, y: 1 - (2 * pointer.y) / this.size.y }, this.camera);
+    return caster;
+  }
+}

@@ -1,0 +1,84 @@
+// The tabs under the scene.
+import { computed, ref } from "vue";
+import RangeChart from "./range_chart.js";
+import SceneForm from "./scene_form.js";
+import { act, assume, downloadChanges, fire, resetScene, store } from "./store.js";
+import Timeline from "./timeline.js";
+
+const Assumptions = {
+  setup() {
+    const groups = computed(() => {
+      const having = (matters) => store.flight.switches.filter((it) => it.matters === matters);
+      const titled = { "The other answer changes this launch": having(true), "Your choice": having(null), "No effect on this launch": having(false) };
+      return Object.entries(titled).filter(([, switches]) => switches.length);
+    });
+    return { store, groups, assume };
+  },
+  template: `
+    <div class="assumptions">
+      <template v-for="(lines, title) in { 'Guessed, with no other answer to try': store.flight.guesses, 'Set, but not simulated': store.flight.unsimulated }">
+        <section v-if="lines.length" class="stated"><h3>{{ title }}</h3><p v-for="line in lines">{{ line }}</p></section>
+      </template>
+      <section v-for="[title, switches] in groups" :key="title" :class="{ idle: switches[0].matters === false }">
+        <h3>{{ title }}</h3>
+        <div v-for="it in switches" :key="it.name" class="switch-row" :data-assumption="it.name">
+          <div class="segments" role="group" :aria-label="it.name">
+            <button v-for="(meaning, answer) in it.answers" :title="meaning" :aria-pressed="answer === it.value"
+              @click="assume(it.name, answer)">{{ answer.replaceAll("_", " ") }}</button>
+          </div>
+          <span>{{ it.answers[it.value] }}</span>
+        </div>
+      </section>
+      <p class="empty" v-if="!groups.length">The file says all there is to these kinds, so nothing is assumed.</p>
+    </div>`,
+};
+
+const Changes = {
+  setup() {
+    const revert = ({ table, row, field, old }) => act({ do: "edit", table, row, field, text: old });
+    const editable = ({ table, field }) => field && /^(Bullet$|AtkParam|kind$)/.test(table);
+    return { store, fire, revert, editable };
+  },
+  template: `
+    <div class="changes">
+      <p class="empty" v-if="!store.file.changeCount">Nothing is edited. Change a field on the right, and it is listed here.</p>
+      <table v-else>
+        <tr v-for="it in store.file.changes">
+          <td class="dim">{{ it.table }}</td>
+          <td><button v-if="['Bullet', 'kind'].includes(it.table)" class="link" @click="fire(it.row)">{{ it.row }}</button>
+            <template v-else>{{ it.row }}</template></td>
+          <td><code>{{ it.field || "new row" }}</code></td>
+          <td class="values"><template v-if="it.field"><span class="dim">{{ it.old }} →</span> {{ it.new }}</template></td>
+          <td><button v-if="editable(it)" class="icon small" title="Revert" aria-label="Revert" @click="revert(it)"><i>undo</i></button></td>
+        </tr>
+      </table>
+      <p class="empty" v-if="store.file.changeCount > store.file.changes.length">And {{ store.file.changeCount - store.file.changes.length }} more.</p>
+    </div>`,
+};
+
+export default {
+  setup() {
+    const tab = ref("Events");
+    const panes = { Events: Timeline, Range: RangeChart, Scene: SceneForm, Assumptions, Changes };
+    const counts = computed(() => ({
+      Assumptions: store.flight && store.flight.switches.filter((it) => it.matters).length + store.flight.guesses.length + store.flight.unsimulated.length,
+      Changes: store.file.changeCount,
+    }));
+    const staged = computed(() => Object.keys(store.view.scene).length > 0 || store.view.power !== null);
+    return { store, tab, panes, counts, staged, resetScene, downloadChanges };
+  },
+  template: `
+    <section class="drawer panel">
+      <div class="tabs" role="tablist">
+        <button v-for="(_, name) in panes" role="tab" :aria-selected="tab === name" @click="tab = name">
+          {{ name }} <span class="count" v-if="counts[name]">{{ counts[name] }}</span>
+        </button>
+        <button v-if="tab === 'Changes' && counts.Changes && store.file.hasRows" class="link last" @click="downloadChanges">Download as CSV</button>
+        <button v-else-if="staged" class="link last" @click="resetScene">Reset the scene</button>
+      </div>
+      <div class="scroll" role="tabpanel">
+        <component v-if="store.flight || tab === 'Changes'" :is="panes[tab]" />
+        <p class="empty" v-else>Nothing has flown.</p>
+      </div>
+    </section>`,
+};

@@ -1,0 +1,94 @@
+// A recorded launch: where everything was at any time.
+
+const COLORS = [
+  "#5cc8ff", "#ffb454", "#5fe0a8", "#ff8fc7", "#b9a0ff",
+  "#f2e56b", "#ff8a70", "#6ee7e7", "#b5d96a", "#c9b49a",
+];
+export const POINT = 5; // numbers in a point of a trail (time, x, y, z, radius), and in a mark
+const SHOT = 7;
+const INSTANT = 1e-4; // s: times are 32-bit
+
+export class Flight {
+  constructor(launch, key) {
+    Object.assign(this, launch);
+    this.key = key;
+    this.count = this.starts.length - 1;
+    this.length = Math.max(this.duration, 1 / this.hz);
+    this.colors = this.kinds.map((_, at) => COLORS[at % COLORS.length]);
+    this.colorsById = new Map(this.kinds.map((kind, at) => [kind.id, this.colors[at]]));
+  }
+
+  kindOf(shot) {
+    return this.shots[shot * SHOT];
+  }
+
+  struck(shot) {
+    return this.shots[shot * SHOT + 2] > 0;
+  }
+
+  born(shot) {
+    return this.points[this.starts[shot] * POINT];
+  }
+
+  ended(shot) {
+    return this.points[(this.starts[shot + 1] - 1) * POINT];
+  }
+
+  end(shot) {
+    const at = (this.starts[shot + 1] - 1) * POINT;
+    return this.points.subarray(at + 1, at + 4);
+  }
+
+  describe(shot) {
+    const [kind, ending, , parent, path, launchSpeed, endSpeed] = this.shots.subarray(shot * SHOT);
+    let hits = 0;
+    for (let at = 0; at < this.hits.length; at += POINT) hits += this.hits[at + 4] === shot;
+    return {
+      ...this.kinds[kind],
+      color: this.colors[kind],
+      ending: this.endings[ending],
+      parent: parent < 0 ? null : this.kinds[this.kindOf(parent)].id,
+      born: this.born(shot),
+      ended: this.ended(shot),
+      end: [...this.end(shot)],
+      ...{ path, launchSpeed, endSpeed, hits },
+    };
+  }
+
+  // Writes x, y, z and radius to `out`, and says whether the shot is in flight.
+  place(shot, time, out) {
+    const { points } = this;
+    let [low, high] = [this.starts[shot], this.starts[shot + 1] - 1];
+    if (time < points[low * POINT] - INSTANT || time > points[high * POINT] + INSTANT) return false;
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (points[middle * POINT] <= time) low = middle;
+      else high = middle;
+    }
+    const [from, to] = [low * POINT, high * POINT];
+    const share = Math.min(Math.max((time - points[from]) / (points[to] - points[from] || 1), 0), 1);
+    for (let axis = 1; axis < POINT; axis++) {
+      out[axis - 1] = points[from + axis] + share * (points[to + axis] - points[from + axis]);
+    }
+    return true;
+  }
+
+  feet(actor, time) {
+    const last = actor.walk.length / 3 - 1;
+    const along = Math.min(time / this.length, 1) * last;
+    const [from, to] = [Math.floor(along) * 3, Math.ceil(along) * 3];
+    return [0, 1, 2].map((axis) => {
+      return actor.walk[from + axis] + (along % 1) * (actor.walk[to + axis] - actor.walk[from + axis]);
+    });
+  }
+}
+
+export function short(value, decimals = 2) {
+  return String(Number(value.toFixed(decimals)) + 0);
+}
+
+// The smallest of 1, 2, 5, 10, 20 and so on that is at least `least`.
+export function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * [1, 2, 5, 10].find((it) => it * power >= least * 0.999999);
+}

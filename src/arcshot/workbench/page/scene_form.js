@@ -1,0 +1,79 @@
+// The scene's controls: the options of `arcshot fire`.
+import { computed } from "vue";
+import { short } from "./flight.js";
+import { changeScene, resetScene, setPower, store } from "./store.js";
+
+// One number or several. An emptied box gives null.
+const Numbers = {
+  props: ["label", "unit", "values", "names", "set", "hint"],
+  setup(props) {
+    const text = (value) => (value === null ? "" : short(value, 3));
+    async function change({ target }, at) {
+      const typed = target.value.trim();
+      const value = typed === "" ? null : Number.isFinite(Number(typed)) ? Number(typed) : typed;
+      await props.set(...props.values.with(at, value));
+      target.value = text(props.values[at]);
+    }
+    return { text, change };
+  },
+  template: `
+    <div class="setting">
+      <span>{{ label }} <small>{{ names }}</small></span>
+      <input v-for="(value, at) in values" :value="text(value)" :placeholder="hint" autocomplete="off" @change="change($event, at)"
+        :aria-label="label + (names ? ' ' + names.split(' ')[at] : '')">
+      <span class="unit">{{ unit }}</span>
+    </div>`,
+};
+
+export default {
+  components: { Numbers },
+  setup() {
+    const scene = computed(() => store.flight.scene);
+    const one = (name) => (value) => changeScene({ [name]: value ?? undefined });
+    const ofTarget = (name) => (...values) => changeScene({ target: { [name]: values } });
+    async function aimAtSomeone(wanted) {
+      await changeScene({ target: wanted ? undefined : null });
+      if (wanted && !scene.value.target) await changeScene({ target: {} });
+    }
+    return { store, scene, one, ofTarget, aimAtSomeone, changeScene, resetScene, setPower };
+  },
+  template: `
+    <div class="settings">
+      <div>
+        <h3>Shooter</h3>
+        <Numbers label="Muzzle" names="x y z" unit="m" :values="scene.muzzle" :set="(...muzzle) => changeScene({ muzzle })" />
+        <Numbers label="Aim" names="yaw pitch" unit="°" :values="[scene.yaw, scene.pitch]" :set="(yaw, pitch) => changeScene({ yaw, pitch })" />
+        <Numbers label="Hold the attack" unit="s" :values="[scene.hold]" :set="one('hold')" />
+        <Numbers label="Seed" :values="[scene.seed]" :set="one('seed')" />
+        <Numbers v-if="store.flight.power !== null" label="Power" :values="[store.flight.power]" :set="setPower" />
+      </div>
+      <div>
+        <h3>Target</h3>
+        <div class="setting">
+          <label class="check"><input type="checkbox" :checked="!!scene.target" @change="aimAtSomeone($event.target.checked)"> Present</label>
+          <label class="check" v-if="scene.target">
+            <input type="checkbox" :checked="scene.lock_on" @change="changeScene({ lock_on: $event.target.checked })"> Locked on
+          </label>
+        </div>
+        <template v-if="scene.target">
+          <Numbers label="Feet" names="x y z" unit="m" :values="scene.target.position" :set="ofTarget('position')" />
+          <Numbers label="Walk" names="x y z" unit="m/s" :values="scene.target.velocity" :set="ofTarget('velocity')" />
+          <Numbers v-if="scene.target.size" label="Box" names="x y z" unit="m" :values="scene.target.size" :set="ofTarget('size')" />
+          <Numbers v-else label="Size" names="radius height" unit="m" :values="[scene.target.radius, scene.target.height]"
+            :set="(radius, height) => changeScene({ target: { radius, height } })" />
+        </template>
+      </div>
+      <div>
+        <h3>World</h3>
+        <label class="setting"><span>Ground</span>
+          <select :value="scene.ground" @change="changeScene({ ground: $event.target.value })">
+            <option v-for="it in store.flight.grounds">{{ it }}</option>
+          </select><span class="unit"></span>
+        </label>
+        <Numbers label="Wall at" unit="m" hint="none" :values="[scene.wall]" :set="(wall) => changeScene({ wall })" />
+        <Numbers label="Tick rate" unit="Hz" :values="[scene.hz]" :set="one('hz')" />
+        <Numbers label="Cut off after" unit="s" :values="[scene.seconds]" :set="one('seconds')" />
+        <Numbers label="Bullet budget" :values="[scene.budget]" :set="one('budget')" />
+      </div>
+    </div>`,
+};

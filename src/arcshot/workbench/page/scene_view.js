@@ -1,0 +1,83 @@
+// The centre of the page: the stage, and what is written over it.
+import { computed, onMounted, ref, watch, watchEffect } from "vue";
+import { download, latest } from "./asking.js";
+import { clock } from "./clock.js";
+import { short } from "./flight.js";
+import { Stage } from "./stage.js";
+import { changeScene, resetScene, showRow, store } from "./store.js";
+
+export let stage;
+
+export async function savePicture() {
+  const { kinds, colors, outcome } = store.flight;
+  const legend = kinds.slice(0, 8).map((kind, at) => [`${kind.id}  ${kind.label}`, colors[at]]);
+  download(`arcshot-${kinds[0].id}.png`, await stage.picture([...legend, [outcome, "#c3ccda"]]));
+}
+
+export default {
+  setup() {
+    const [element, camera, cell, broken] = [ref(), ref("free"), ref(1), ref(false)];
+    let dragged;
+    const sendDrag = latest(() => changeScene(dragged));
+    const on = {
+      pick: (shot) => (store.picked = shot),
+      move: (changes) => ((dragged = changes), sendDrag()),
+      drawn: () => (cell.value = stage.grid.step),
+    };
+    onMounted(() => {
+      try {
+        stage = new Stage(element.value, on);
+      } catch {
+        return (broken.value = true);
+      }
+      watch(() => store.flight, (flight) => stage.show(flight), { immediate: true });
+      watchEffect(() => {
+        Object.assign(stage, { time: clock.time, picked: store.picked });
+        stage.cameras.choose(camera.value);
+        stage.redraw();
+      });
+    });
+    const picked = computed(() => (store.picked < 0 ? null : store.flight?.describe(store.picked)));
+    const frame = () => store.flight && stage.cameras.frame(store.flight);
+    return { store, element, camera, cell, broken, picked, frame, short, showRow, savePicture, resetScene };
+  },
+  template: `
+    <div class="stage" ref="element" :class="{ stale: store.problem }">
+      <div class="over top">
+        <div class="outcome" v-if="store.flight">
+          <h2>{{ store.flight.outcome }}</h2>
+          <p v-for="total in store.flight.totals.slice(0, 2)">{{ total }}</p>
+          <p v-for="warning in store.flight.warnings.slice(0, 3)" class="warning">{{ warning }}</p>
+        </div>
+        <div class="tools" v-if="!broken">
+          <div class="segments" role="group" aria-label="Camera">
+            <button v-for="name in ['free', 'side', 'top']" :aria-pressed="camera === name" @click="camera = name">{{ name }}</button>
+          </div>
+          <button class="icon" title="Frame the launch" aria-label="Frame the launch" @click="frame"><i>center_focus_strong</i></button>
+          <button class="icon" title="Save a picture" aria-label="Save a picture" :disabled="!store.flight" @click="savePicture"><i>photo_camera</i></button>
+        </div>
+      </div>
+      <div class="over key" v-if="store.flight">
+        <span><b class="hit">◆</b> hit</span><span><b>✕</b> struck</span><span><b>○</b> ended</span>
+        <span v-if="store.flight.blasts.length"><b>✳</b> blast</span>
+        <span v-if="store.flight.ghost"><b class="ghost"></b> before your edits</span>
+        <span class="last">{{ cell }} m grid</span>
+      </div>
+      <aside class="card" v-if="picked" aria-label="Picked bullet">
+        <header>
+          <b class="dot" :style="{ background: picked.color }"></b>
+          <button class="link" title="Show its fields" @click="showRow(picked.id)">{{ picked.id }}</button>
+          <span class="name" :title="picked.label">{{ picked.label }}</span>
+          <button class="icon small" aria-label="Close" @click="store.picked = -1"><i>close</i></button>
+        </header>
+        <p>{{ picked.parent === null ? "Fired" : "Launched by " + picked.parent }} at {{ short(picked.born) }} s,
+          at {{ short(picked.launchSpeed) }} m/s.</p>
+        <p>It {{ picked.ending }} at {{ short(picked.ended) }} s, at ({{ picked.end.map((it) => short(it)).join(", ") }}),
+          after {{ short(picked.path) }} m{{ picked.hits ? " and " + picked.hits + (picked.hits > 1 ? " hits" : " hit") : "" }}.</p>
+      </aside>
+      <div class="notice" v-if="store.problem || broken" role="alert">
+        <p>{{ store.problem || "This browser has WebGL turned off, so the scene cannot be drawn." }}</p>
+        <button v-if="store.problem && Object.keys(store.view.scene).length" @click="resetScene">Reset the scene</button>
+      </div>
+    </div>`,
+};

@@ -1,0 +1,153 @@
+// A flight as things to draw: one mesh of trails, one of marks, and one instanced mesh of spheres.
+import { THREE } from "nicegui-scene";
+import { POINT } from "./flight.js";
+import { SHAPES, markMaterial, sphereMaterial, trailMaterial } from "./shaders.js";
+
+const GHOST = [0.66, 0.7, 0.77];
+const HIT = [1, 0.36, 0.4];
+const CROWD = 300; // of shots: from here on everything is drawn finer and fainter
+const PICK_PIXELS = 9;
+
+const rgb = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16) / 255);
+
+function geometryOf(columns) {
+  const geometry = new THREE.BufferGeometry();
+  for (const [name, values] of Object.entries(columns)) {
+    geometry.setAttribute(name, new THREE.BufferAttribute(values instanceof Float32Array ? values : new Float32Array(values), 3));
+  }
+  return geometry;
+}
+
+function ribbons({ starts, points }, tintOf) {
+  const count = points.length / POINT;
+  const [position, along, tint, info] = [0, 0, 0, 0].map(() => new Float32Array(count * 6));
+  const index = new Uint32Array((count - starts.length + 1) * 6);
+  for (let shot = 0, filled = 0; shot < starts.length - 1; shot++) {
+    const [first, last, color] = [starts[shot], starts[shot + 1] - 1, tintOf(shot)];
+    for (let at = first; at <= last; at++) {
+      const [before, after] = [Math.max(at - 1, first) * POINT, Math.min(at + 1, last) * POINT];
+      for (let side = 0; side < 2; side++) {
+        const out = at * 6 + side * 3;
+        for (let axis = 0; axis < 3; axis++) {
+          position[out + axis] = points[at * POINT + 1 + axis];
+          along[out + axis] = points[after + 1 + axis] - points[before + 1 + axis];
+          tint[out + axis] = color[axis];
+        }
+        [info[out], info[out + 1], info[out + 2]] = [side * 2 - 1, points[at * POINT], shot];
+      }
+      if (at < last) for (const corner of [0, 1, 2, 2, 1, 3]) index[filled++] = at * 2 + corner;
+    }
+  }
+  return geometryOf({ position, along, tint, info }).setIndex(new THREE.BufferAttribute(index, 1));
+}
+
+function marks(flight, tintOf, scale) {
+  const columns = { position: [], tint: [], info: [] };
+  const add = (points, at, color, shape, size, time = points[at]) => {
+    columns.position.push(points[at + 1], points[at + 2], points[at + 3]);
+    columns.tint.push(...color);
+    columns.info.push(shape, time, size * scale);
+  };
+  for (const end of flight.ghost?.starts.subarray(1) ?? []) {
+    add(flight.ghost.points, (end - 1) * POINT, GHOST, SHAPES.ring, 10, Infinity);
+  }
+  for (let at = 0; at < flight.blasts.length; at += POINT) {
+    add(flight.blasts, at, tintOf(flight.blasts[at + 4]), SHAPES.burst, 26);
+  }
+  for (let shot = 0; shot < flight.count; shot++) {
+    const shape = flight.struck(shot) ? SHAPES.cross : SHAPES.ring;
+    add(flight.points, (flight.starts[shot + 1] - 1) * POINT, tintOf(shot), shape, 12);
+  }
+  for (let at = 0; at < flight.hits.length; at += POINT) add(flight.hits, at, HIT, SHAPES.diamond, 10);
+  return geometryOf(columns);
+}
+
+export class Shots extends THREE.Group {
+  constructor() {
+    super();
+    const shared = { now: { value: 0 }, picked: { value: -1 }, pixelRatio: { value: 1 }, viewport: { value: new THREE.Vector2() } };
+    this.uniforms = shared;
+    this.glass = sphereMaterial();
+    this.ghost = new THREE.Mesh(undefined, trailMaterial(shared, { width: 1.3, ghost: true }));
+    this.trails = new THREE.Mesh(undefined, trailMaterial(shared, { width: 2 }));
+    this.marks = new THREE.Points(undefined, markMaterial(shared));
+    this.cores = new THREE.Points(undefined, this.marks.material); // a tiny sphere still shows
+    [this.ghost, this.trails, this.marks, this.cores].forEach((it, at) => this.#include(it, 11 + at));
+  }
+
+  #include(object, renderOrder) {
+    this.add(Object.assign(object, { renderOrder, frustumCulled: false }));
+  }
+
+  show(flight) {
+    this.flight = flight;
+    const tints = flight.colors.map(rgb);
+    this.tintOf = (shot) => tints[flight.kindOf(shot)];
+    const crowding = Math.max(flight.count / CROWD, 1);
+    const scale = Math.max(crowding ** -0.3, 0.4);
+    const blank = () => new Float32Array(flight.count * 3);
+    for (const it of this.children) it.geometry.dispose();
+    this.trails.geometry = ribbons(flight, this.tintOf);
+    this.ghost.geometry = ribbons(flight.ghost ?? { starts: [0], points: [] }, () => GHOST);
+    this.marks.geometry = marks(flight, this.tintOf, scale);
+    const info = blank().map((_, at) => [SHAPES.dot, 0, 6 * scale][at % 3]);
+    this.cores.geometry = geometryOf({ position: blank(), tint: blank(), info });
+    for (const { material } of [this.trails, this.ghost]) material.uniforms.strength.value = crowding ** -0.6;
+    this.glass.uniforms.strength.value = scale;
+    this.spheres?.removeFromParent().dispose();
+    const sides = flight.count > 10 * CROWD ? 6 : flight.count > CROWD ? 14 : 36;
+    const ball = new THREE.SphereGeometry(1, sides, Math.ceil(sides * 0.6));
+    this.spheres = new THREE.InstancedMesh(ball, this.glass, Math.max(flight.count, 1));
+    this.spheres.setColorAt(0, new THREE.Color());
+    this.#include(this.spheres, 10);
+  }
+
+  pose(time, picked) {
+    const { flight, spheres } = this;
+    const { position, tint } = this.cores.geometry.attributes;
+    const [matrices, place] = [spheres.instanceMatrix.array, new Float32Array(4)];
+    let live = 0;
+    for (let shot = 0; shot < flight.count; shot++) {
+      if (!flight.place(shot, time, place)) continue;
+      const at = live * 16;
+      matrices[at] = matrices[at + 5] = matrices[at + 10] = Math.max(place[3], 0);
+      for (let axis = 0; axis < 3; axis++) matrices[at + 12 + axis] = position.array[live * 3 + axis] = place[axis];
+      tint.array.set(this.tintOf(shot), live++ * 3);
+    }
+    spheres.instanceColor.array.set(tint.array);
+    spheres.count = live;
+    this.cores.geometry.setDrawRange(0, live);
+    for (const it of [position, tint, spheres.instanceMatrix, spheres.instanceColor]) it.needsUpdate = true;
+    [this.uniforms.now.value, this.uniforms.picked.value] = [time, picked];
+  }
+
+  // The shot under a pointer: by its centre, else by its trail, else by its sphere. -1 if none.
+  pick(pointer, time, cameras) {
+    const { flight } = this;
+    const [place, line, foot] = [new Float32Array(4), new THREE.Line3(), new THREE.Vector3()];
+    const spot = new THREE.Vector3(pointer.x, pointer.y, 0);
+    let [best, lowest] = [-1, Infinity];
+    const offer = (shot, rank, score) => {
+      if (rank * 1e6 + score < lowest) [best, lowest] = [shot, rank * 1e6 + score];
+    };
+    for (let shot = 0; shot < flight.count; shot++) {
+      const centre = flight.place(shot, time, place) && cameras.onScreen(place);
+      if (centre) {
+        const [gap, size] = [centre.distanceTo(spot), place[3] * cameras.pixelsPerMetre(place)];
+        if (gap < PICK_PIXELS) offer(shot, 0, gap);
+        else if (gap < size) offer(shot, 2, size);
+      }
+      let before = null;
+      for (let at = flight.starts[shot]; at < flight.starts[shot + 1]; at++) {
+        const here = cameras.onScreen(flight.points.subarray(at * POINT + 1, at * POINT + 4));
+        if (here) {
+          const moved = before && !before.equals(here);
+          const gap = (moved ? line.set(before, here).closestPointToPoint(spot, true, foot) : here).distanceTo(spot);
+          if (gap < PICK_PIXELS) offer(shot, 1, gap);
+        }
+        before = here;
+      }
+    }
+    return best;
+  }
+}

@@ -1,0 +1,93 @@
+// The page's frame: its header, its three columns and its keys.
+import { onMounted, ref } from "vue";
+import Chain from "./chain.js";
+import { Transport, play, step } from "./clock.js";
+import { CloneDialog, SaveDialog } from "./dialogs.js";
+import Drawer from "./drawer.js";
+import FieldForm from "./form.js";
+import RowList from "./row_list.js";
+import SceneView from "./scene_view.js";
+import { act, refresh, store } from "./store.js";
+
+const Starting = {
+  setup() {
+    const seconds = ref(0);
+    const timer = setInterval(() => (store.file ? clearInterval(timer) : seconds.value++), 1000);
+    return { store, seconds };
+  },
+  template: `
+    <div class="starting" role="status">
+      <img src="/page/icon.svg" alt="">
+      <template v-if="store.problem"><p class="error">{{ store.problem }}</p><a class="link" href="/">Start over</a></template>
+      <template v-else>
+        <h2>{{ seconds < 2 ? "Starting the engine" : "Compiling the engine" }}</h2>
+        <q-linear-progress indeterminate rounded />
+        <p class="dim" :style="{ visibility: seconds < 2 ? 'hidden' : 'visible' }">
+          This happens once, and takes up to half a minute. {{ seconds }} s so far.
+        </p>
+      </template>
+    </div>`,
+};
+
+function onKey(event, dialog) {
+  if (dialog.value || !store.file) return;
+  const { target } = event;
+  const writing = target.matches("input:not([type=checkbox], [type=range]), select");
+  // In a box with text of its own, Ctrl-Z belongs to the browser.
+  const ownText = target.matches("[data-typing=true], [type=search]");
+  const [undo, redo] = ["undo", "redo"].map((name) => !ownText && (() => act({ do: name })));
+  const keys = event.ctrlKey || event.metaKey
+    ? { z: event.shiftKey ? redo : undo, y: redo, s: () => (target.blur(), (dialog.value = "save")) }
+    : !writing && !event.altKey && {
+        " ": !target.matches("[type=checkbox], button:focus-visible") && (() => play()),
+        arrowleft: () => step(-1),
+        arrowright: () => step(1),
+        "/": () => document.getElementById("search").focus(),
+        escape: () => (store.picked = -1),
+      };
+  const handle = keys && keys[event.key?.toLowerCase()];
+  if (handle) event.preventDefault(), handle();
+}
+
+export default {
+  components: { Chain, CloneDialog, Drawer, FieldForm, RowList, SaveDialog, SceneView, Starting, Transport },
+  setup() {
+    const dialog = ref("");
+    onMounted(refresh);
+    addEventListener("keydown", (event) => onKey(event, dialog));
+    return { store, dialog, act };
+  },
+  template: `
+    <div class="workbench" :data-pending="store.pending">
+      <Starting v-if="!store.file" />
+      <template v-else>
+        <header class="masthead">
+          <img src="/page/icon.svg" alt=""><h1>arcshot</h1>
+          <span>{{ store.shelves[store.view.shelf] }}</span>
+          <span class="name dim">{{ store.file.name }}</span>
+          <span class="name warning" v-if="store.file.trouble" :title="store.file.trouble">
+            The file cannot be read just now, so this is its last good version.
+          </span>
+          <span class="name warning" v-else-if="store.file.warnings.length" :title="store.file.warnings.join(' ')">{{ store.file.warnings[0] }}</span>
+          <span class="last status" :class="{ unsaved: store.file.unsaved }">
+            {{ store.file.unsaved ? "Unsaved edits" : store.file.changeCount ? "Edits saved in a copy" : "" }}
+          </span>
+          <button class="icon" aria-label="Undo" :title="'Undo ' + store.file.undo + ' (Ctrl-Z)'" :disabled="!store.file.undo" @click="act({ do: 'undo' })"><i>undo</i></button>
+          <button class="icon" aria-label="Redo" :title="'Redo ' + store.file.redo + ' (Ctrl-Y)'" :disabled="!store.file.redo" @click="act({ do: 'redo' })"><i>redo</i></button>
+          <button :class="{ primary: store.file.unsaved }" title="Ctrl-S" @click="dialog = 'save'">Save…</button>
+        </header>
+        <div class="conflict" v-if="store.file.conflict" role="alert">
+          <span>{{ store.file.name }} was changed by another program, and you have edits here.</span>
+          <button class="primary last" @click="act({ do: 'resolve', keep_edits: true })">Load it and keep my edits</button>
+          <button @click="act({ do: 'resolve', keep_edits: false })">Load it without them</button>
+        </div>
+        <main>
+          <RowList />
+          <div class="centre"><SceneView /><Transport /><Drawer /></div>
+          <div class="inspector panel"><Chain /><FieldForm @clone="dialog = 'clone'" /></div>
+        </main>
+        <SaveDialog v-if="dialog === 'save'" @close="dialog = ''" />
+        <CloneDialog v-if="dialog === 'clone'" @close="dialog = ''" />
+      </template>
+    </div>`,
+};

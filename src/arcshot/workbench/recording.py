@@ -1,0 +1,158 @@
+"""An account as the page plays it: a little JSON, and arrays that go as bytes."""
+
+import struct
+from math import ceil
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from arcshot.study import wording
+from arcshot.study.account import Account, KindName, Trails
+from arcshot.study.tree import Branch, fold
+from arcshot.text import some
+
+MOST_POINTS = 100_000  # of trails, besides each projectile's first and last
+MOST_MARKS = 5_000  # of hits, and of blasts
+MOST_LINES = 200  # of the chain, and of each list of events
+WALK_POINTS = 120  # of an actor that moves
+
+Data = dict[str, Any]
+
+
+def packed(answer: Data) -> bytes:
+    """The length of some JSON, the JSON, and then its arrays as 32-bit floats.
+
+    In the JSON, an array is `{"$floats": [first, count]}`.
+    """
+    arrays: list[NDArray[np.float32]] = []
+
+    def place(array: NDArray[Any]) -> Data:
+        first = sum(it.size for it in arrays)
+        arrays.append(np.ascontiguousarray(array, "<f4"))
+        return {"$floats": [first, array.size]}
+
+    text = msgspec.json.encode(answer, enc_hook=place)
+    text += b" " * (-len(text) % 4)
+    return b"".join([struct.pack("<I", len(text)), text, *(it.tobytes() for it in arrays)])
+
+
+def trails_of(trails: Trails) -> Data:
+    """`points` has a row of time, x, y, z and radius, and `starts` each projectile's first row."""
+    every = ceil(len(trails.times) / MOST_POINTS) or 1
+    kept = (np.arange(len(trails.times)) - trails.starts[trails.owners]) % every == 0
+    kept[trails.starts[1:] - 1] = True
+    columns = trails.times[kept], trails.positions[kept], trails.radii[kept]
+    return {
+        "starts": np.append(0, np.cumsum(kept))[trails.starts],
+        "points": np.column_stack(columns),
+        "stride": trails.stride * every,
+    }
+
+
+def recording(account: Account) -> Data:
+    projectiles, branches = account.projectiles, fold(account)
+    places = {it.id: at for at, it in enumerate(projectiles)}
+    kinds = _numbered([account.kind, *(it.kind for it in projectiles)])
+    phrases = [wording.ending_phrase(it) for it in projectiles]
+    endings = _numbered(phrases)
+    shots = [
+        (
+            *(kinds[it.kind], endings[phrase], it.cause in ("terrain", "actor")),
+            -1 if it.parent is None else places[it.parent],
+            *(it.path, it.launch_speed, it.end_speed),
+        )
+        for it, phrase in zip(projectiles, phrases, strict=True)
+    ]
+    hits = account.hits[:: ceil(len(account.hits) / MOST_MARKS) or 1]
+    blasts = [it for it in account.incidents if it.what == "blast"][:MOST_MARKS]
+    return {
+        **trails_of(account.trails),
+        "shots": np.array(shots, np.float32),
+        "hits": np.array([(it.time, *it.position, places[it.projectile]) for it in hits]),
+        "blasts": np.array([(it.time, *it.position, places[it.projectile]) for it in blasts]),
+        "kinds": [{"id": str(it), "label": account.labels.get(it, "")} for it in kinds],
+        "endings": list(endings),
+        "duration": account.duration,
+        "hz": account.scene.hz,
+        "outcome": wording.outcome_sentence(account),
+        "totals": [
+            f"{it.actor}: {wording.attack_phrase(it.damage, it.channels)}"
+            for it in account.totals[:MOST_LINES]
+        ],
+        "warnings": _warnings(account),
+        "chain": [_branch(it) for it in branches[:MOST_LINES]],
+        "unlisted": max(len(branches) - MOST_LINES, 0),
+        "events": _events(account, branches),
+        "guesses": [it.meaning for it in account.assumptions if not it.rivals],
+        "unsimulated": [
+            f"{it.field} = {it.value:g}, in {some(it.kinds)}" for it in account.unsimulated
+        ],
+        "cast": _cast(account),
+        "boxes": account.scene.solid_boxes,
+    }
+
+
+def _numbered(items: list[Any]) -> dict[Any, int]:
+    return {item: at for at, item in enumerate(dict.fromkeys(items))}
+
+
+def _warnings(account: Account) -> list[str]:
+    refused = (it for it in account.withheld if it.projectile is None)
+    lines = [wording.stop_sentence(account), *account.warnings]
+    lines += dict.fromkeys(f"A launch of {it.child} was refused: {it.reason}." for it in refused)
+    return list(filter(None, lines))[:MOST_LINES]
+
+
+def _branch(branch: Branch) -> Data:
+    endings = branch.endings
+    return {
+        "id": str(branch.kind),
+        "depth": branch.depth,
+        "count": len(branch.projectiles),
+        "endings": [
+            f"{len(group):,} " * (len(endings) > 1) + _plural(phrase, len(group))
+            for phrase, group in endings.items()
+        ],
+        "withheld": [{"id": str(it.child), "reason": it.reason} for it in branch.withheld],
+        "loops": list(map(str, branch.loops_to)),
+    }
+
+
+def _plural(phrase: str, count: int) -> str:
+    return phrase.replace("was ", "were ") if count > 1 else phrase
+
+
+def _events(account: Account, branches: list[Branch]) -> list[Data]:
+    def line(what: str, times: list[float], kind: KindName, text: str) -> Data:
+        when = wording.span(times, 2)
+        fields = {"time": min(times), "when": when, "count": len(times), "text": text}
+        return {"what": what, "id": str(kind), **fields}
+
+    lines = []
+    for branch in branches[:MOST_LINES]:
+        for phrase, group in branch.endings.items():
+            text = f"{_plural(phrase, len(group))} at {wording.region(it.end for it in group)}"
+            lines.append(line("ending", [it.ended for it in group], branch.kind, text))
+    for what, folded in {
+        "hit": wording.fold_events(account.hits, wording.hit_phrase),
+        "suppressed": wording.fold_events(account.suppressed, wording.suppressed_phrase),
+        "incident": wording.fold_events(account.incidents, wording.incident_phrase),
+    }.items():
+        lines += [line(what, it.times, it.kind, it.text) for it in folded[:MOST_LINES]]
+    return sorted(lines, key=lambda it: (it["time"], it["what"] == "ending"))
+
+
+def _cast(account: Account) -> list[Data]:
+    times = np.linspace(0, account.duration, WALK_POINTS)
+    return [
+        {
+            "name": name,
+            "role": role,
+            "box": figure.size is not None,
+            "extent": figure.extent,
+            "walk": figure.feet_at(times if any(figure.velocity) else 0),
+        }
+        for name, role, figure in account.scene.cast
+    ]

@@ -1,0 +1,293 @@
+"""Editing a game's tables."""
+
+import io
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from arcshot import souls
+from arcshot.errors import InputError
+from arcshot.souls import Source, Table, cloning, exchange, games
+from arcshot.souls.edits import NAME, Addition, Edit, Report, claim_attacks, edit_rows, parse_edit
+from arcshot.souls.formats.numbers import format_value
+from arcshot.souls.formats.rows import Integers, RowBytes
+from arcshot.souls.links import ATTACK_FIELD, CHILD_FIELDS, Links
+from arcshot.souls.names import use_names
+from arcshot.souls.table import Row
+from arcshot.workbench.editor import Difference, Editor, Step
+
+_ARITHMETIC = ("+=", "-=", "*=", "/=")
+_RELINKING = (*CHILD_FIELDS, ATTACK_FIELD, NAME)
+
+
+class _Rows(NamedTuple):
+    data: RowBytes
+    names: list[str | None]
+
+    @staticmethod
+    def at(table: Table, places: Integers) -> "_Rows":
+        names = table.stored_names
+        return _Rows(table.data[places], [names[place] for place in places])
+
+    def write(self, table: Table, places: Integers) -> None:
+        table.write_rows(places, self.data)
+        for place, name in zip(places.tolist(), self.names, strict=True):
+            if table.stored_names[place] != name:
+                table.rename(place, name)
+
+
+class _Patch:
+    """The rows in which a table differs from an earlier self. A history of these stays small."""
+
+    def __init__(self, before: Table, after: Table) -> None:
+        self.table = after.name
+        alike = np.array_equal(before.ids, after.ids)
+        origins = np.arange(len(after)) if alike else after.places_in(before)
+        kept = np.flatnonzero(origins >= 0)
+        old, new = (
+            (before.data, after.data) if alike else (before.data[origins[kept]], after.data[kept])
+        )
+        differs = np.zeros(len(kept), bool)
+        differs[np.flatnonzero(old != new) // old.shape[1]] = True
+        old_names, new_names = before.stored_names, after.stored_names
+        if old_names is not new_names and old_names != new_names:
+            pairs = zip(origins[kept].tolist(), kept.tolist(), strict=True)
+            differs |= np.array([old_names[was] != new_names[now] for was, now in pairs], bool)
+        self.edited, self.added = kept[differs], np.flatnonzero(origins < 0)
+        self.origins = origins[self.edited]
+        self._old, self._new = _Rows.at(before, self.origins), _Rows.at(after, self.edited)
+        self.added_ids: list[int] = after.ids[self.added].tolist()
+        self.added_rows = _Rows.at(after, self.added)
+
+    def __bool__(self) -> bool:
+        return bool(len(self.edited) or len(self.added))
+
+    def apply(self, table: Table) -> None:
+        if self.added_ids:
+            table.add_rows(self.added_ids, *self.added_rows)
+        self._new.write(table, self.edited)
+
+    def revert(self, table: Table) -> None:
+        self._old.write(table, self.edited)
+        if self.added_ids:
+            table.keep_rows(np.delete(np.arange(len(table)), self.added))
+
+    def fields(self, before: Table, after: Table) -> Iterator[tuple[Row, Row, str]]:
+        """Each edited value, as its row before and after, and its field."""
+        for was, now in zip(self.origins.tolist(), self.edited.tolist(), strict=True):
+            old, new = before.row_at(was), after.row_at(now)
+            if old.name != new.name:
+                yield old, new, NAME
+            moved = np.flatnonzero(before.data[was] != after.data[now]).tolist()
+            for field in after.layout.fields:
+                near = any(0 <= byte - field.offset < 4 * field.count for byte in moved)
+                if near and text_of(old, field.name) != text_of(new, field.name):
+                    yield old, new, field.name
+
+
+def text_of(row: Row, field: str) -> str:
+    return row.name if field == NAME else format_value(row[field])
+
+
+def _table(source: Source, name: str) -> Table:
+    table = source.table(name)
+    if table is None:
+        raise InputError(f"it has no {name}.")
+    return table
+
+
+class RowEditor(Editor[Source]):
+    """
+    >>> from arcshot.souls.flight import demo
+    >>> editor = RowEditor(None, demo())
+    >>> editor.edit("Bullet", 400, "initVellocity", "*=2")
+    >>> editor.differences()
+    [Difference(table='Bullet', row='400', field='initVellocity', old='32', new='64')]
+    >>> editor.undo()
+    >>> editor.unsaved
+    False
+    """
+
+    def __init__(
+        self, path: Path | None, source: Source | None = None, game: str | None = None
+    ) -> None:
+        self._game = game
+        self._touched = {games.BULLET: None}  # the tables that may differ from the file's
+        self._known: tuple[object, list[Difference]] = (None, [])
+        self.listings = 0  # rises whenever ids, names or links may have changed
+        super().__init__(path, source)
+
+    @property
+    def files(self) -> list[Path]:
+        if self.path and self.path.suffix.lower() == ".param":
+            return [self.path, *(self.path.with_name(f"{it}.param") for it in games.TABLES)]
+        return super().files
+
+    def _read(self) -> Source:
+        assert self.path
+        source = souls.open(self.path, self._game)
+        use_names(source)
+        for name in games.TABLES:  # damage in any of them shows now, and copies share them
+            source.table(name)
+        return source
+
+    def _copy(self, state: Source) -> Source:
+        return state.copy()
+
+    def _start_from(self, state: Source) -> None:
+        super()._start_from(state)
+        self._relink()
+
+    def _relink(self) -> None:
+        # Working out a large table's links takes longer than a flight, so they are kept.
+        self.links = Links(self.current)
+        self.listings += 1
+
+    def use_names(self, path: Path) -> None:
+        use_names(self.current, path)
+        for source in filter(None, (self.base, self.incoming)):
+            source.name_list = self.current.name_list
+        self.listings += 1
+
+    def _change(self, label: str, make: Callable[[Report], object]) -> Report:
+        before, report = self.current.copy(), Report()
+        with self.current.all_or_nothing():
+            make(report)
+        names = dict.fromkeys(it.table for it in (*report.changes, *report.additions))
+        self._touched |= names
+        patches = [_Patch(_table(before, it), _table(self.current, it)) for it in names]
+        relinks = bool(report.additions) or any(it.field in _RELINKING for it in report.changes)
+
+        def replay(move: Callable[[_Patch, Table], None]) -> None:
+            for patch in patches:
+                move(patch, _table(self.current, patch.table))
+            if relinks:
+                self._relink()
+
+        if any(patches):
+            self._record(Step(label, lambda: replay(_Patch.revert), lambda: replay(_Patch.apply)))
+            if relinks:
+                self._relink()
+        return report
+
+    def edit(self, table: str, row_id: int, field: str, text: str) -> None:
+        """`text` is a value, an enum's label, or arithmetic such as `*=2`."""
+        text = text.strip()
+        sums = field != NAME and text.startswith(_ARITHMETIC)
+        edit = parse_edit(field + text) if sums else Edit(field, "=", text)
+        row = exchange.table_named(self.current, table)[row_id]
+        self._change(f"{field} of {table} {row_id}", lambda it: edit_rows([row], [edit], it))
+
+    def clone(
+        self,
+        row_id: int,
+        new_id: int | None = None,
+        *,
+        chain: bool = False,
+        repoint: bool = False,
+        private_attack: bool = False,
+    ) -> int:
+        """Returns the copy's id."""
+
+        def make(report: Report) -> None:
+            made = cloning.clone(
+                self.current,
+                row_id,
+                new_id,
+                chain=chain,
+                repoint=["all"] * repoint,
+                private_attack=private_attack,
+            )
+            report.changes, report.additions = made.changes, made.additions
+
+        return self._change(f"the clone of {row_id}", make).additions[0].id
+
+    def own_attack(self, row_id: int, side: str) -> None:
+        """Give a bullet its own copy of an attack that it shares."""
+        self._change(
+            f"the copy of {row_id}'s attack",
+            lambda report: claim_attacks(self.current, [row_id], report, True, side),
+        )
+
+    def _patches(self, base: Source, edited: Source) -> Iterator[tuple[_Patch, Table, Table]]:
+        for name in self._touched:
+            before, after = base.table(name), edited.table(name)
+            if before is not None and after is not None:
+                yield _Patch(before, after), before, after
+
+    def differences(self) -> list[Difference]:
+        moment = self.loads, self.done[-1:]
+        if self._known[0] != moment:
+            self._known = moment, list(self._differences())
+        return self._known[1]
+
+    def _differences(self) -> Iterator[Difference]:
+        for patch, before, after in self._patches(self.base, self.current):
+            yield from (Difference(patch.table, str(row_id)) for row_id in patch.added_ids)
+            for old, new, field in patch.fields(before, after):
+                texts = text_of(old, field), text_of(new, field)
+                yield Difference(patch.table, str(new.id), field, *texts)
+
+    def _carry_over(self, base: Source, edited: Source) -> list[str]:
+        clashes: list[str] = []
+
+        def make(report: Report) -> None:
+            if base.game != self.current.game:
+                raise InputError(f"it is from {self.current.game.title}.")
+            for patch, before, after in self._patches(base, edited):
+                table = _table(self.current, patch.table)
+                _add_again(patch, table, report)
+                for old, new, field in patch.fields(before, after):
+                    row, ours = table[new.id], text_of(new, field)
+                    if (theirs := text_of(row, field)) not in (text_of(old, field), ours):
+                        where = f"{table.name} {row.id} {field}"
+                        clashes.append(f"{where}: your {ours} replaces the file's {theirs}.")
+                    edit_rows([row], [Edit(field, "=", ours)], report)
+
+        self._change("the edits made before the file changed", make)
+        self._relink()
+        return clashes
+
+    def _write_copy(self, path: Path, overwrite: bool) -> None:
+        self.current.save(path, overwrite=overwrite)
+
+    def _write_in_place(self) -> Path | None:
+        if loose := {it.table for it in self.differences()} & set(self.current.loose_tables):
+            raise InputError(f"{min(loose)} is a file of its own; download the changes as CSV.")
+        return self.current.save(in_place=True)
+
+    def changes_as_csv(self) -> tuple[str, bytes]:
+        """A file's name and bytes. Smithbox takes a table at a time, so several make a zip."""
+        changed: dict[str, dict[int, None]] = {}
+        for it in self.differences():
+            changed.setdefault(it.table, {})[int(it.row)] = None
+        if not changed:
+            raise InputError("nothing has changed yet.")
+        if others := changed.keys() - {games.BULLET, *games.ATTACKS.values()}:
+            raise InputError(f"{min(others)} changed too, which CSV cannot carry; save a copy.")
+        files = {
+            f"{table}.csv": exchange.export_csv(self.current, ids, table).encode()
+            for table, ids in changed.items()
+        }
+        if len(files) == 1:
+            return files.popitem()
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, data in files.items():
+                archive.writestr(name, data)
+        return "changes.zip", packed.getvalue()
+
+
+def _add_again(patch: _Patch, table: Table, report: Report) -> None:
+    data, names = patch.added_rows
+    if patch.added_ids and data.shape[1] != table.data.shape[1]:
+        raise InputError(f"its {table.name} rows have another size.")
+    for row_id, row, name in zip(patch.added_ids, data, names, strict=True):
+        if row_id not in table:
+            table.add_rows([row_id], row[None], [name])
+            report.additions.append(Addition(table.name, row_id))
+        elif not np.array_equal(table.data[table[row_id].index], row):
+            raise InputError(f"it has its own {table.name} {row_id}; save a copy instead.")

@@ -1,0 +1,130 @@
+"""Serves a bench on the loopback address, and watches its files."""
+
+import asyncio
+import socket
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+
+import msgspec
+import uvicorn
+import watchfiles
+from fastapi import FastAPI, Request, Response
+from nicegui import Event, app, ui
+from starlette.concurrency import run_in_threadpool
+
+from arcshot.engine.jit.loading import load_engine
+from arcshot.errors import InputError
+from arcshot.workbench import bench as asking
+from arcshot.workbench.bench import Bench
+from arcshot.workbench.guard import LOOPBACK, LocalOnly
+from arcshot.workbench.recording import packed
+from arcshot.workbench.shelf import Shelf
+
+PAGE = Path(__file__).with_name("page")
+QUIET_MS = 250  # a file is read once it has not been written to for this long
+
+# Importing these puts their libraries in the page's import map.
+for _library in ("scene", "aggrid", "echart"):
+    import_module(f"nicegui.elements.{_library}")
+
+
+class Page(ui.element, component="page/mount.js"):
+    pass
+
+
+def listen(port: int) -> socket.socket:
+    """A socket on `port`, or on any free one if that is taken."""
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError:
+        return socket.create_server((LOOPBACK, 0))
+
+
+async def _watch(bench: Bench, shelf: Shelf, stop: asyncio.Event) -> None:
+    # The folder is watched, because tools save by renaming a new file over the old one.
+    files = {it for path in shelf.editor.files for it in (path.absolute(), path.resolve())}
+    names = {it.name.casefold() for it in files}
+    async for _ in watchfiles.awatch(
+        *{it.parent for it in files},
+        watch_filter=lambda _, path: Path(path).name.casefold() in names,
+        recursive=False,
+        step=QUIET_MS,
+        debounce=20 * QUIET_MS,
+        stop_event=stop,
+    ):
+        await run_in_threadpool(bench.notice_change, shelf)
+
+
+def _application(bench: Bench) -> FastAPI:
+    changed: Event[int] = Event()
+    questions = {it.__name__: it for it in (bench.show, bench.search, bench.check, bench.range)}
+    questions["csv"] = bench.csv
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        loop, stop = asyncio.get_running_loop(), asyncio.Event()
+        bench.on_change = lambda: loop.call_soon_threadsafe(changed.emit, bench.revision)
+        watched = [it for it in bench.shelves.values() if it.editor.path]
+        watching = asyncio.gather(*(_watch(bench, it, stop) for it in watched))
+        yield
+        stop.set()
+        await watching
+
+    outer = FastAPI(lifespan=lifespan, openapi_url=None)
+
+    def answer(question: str, body: bytes) -> bytes:
+        try:
+            return packed(questions[question](msgspec.json.decode(body, type=asking.Request)))
+        except (InputError, msgspec.DecodeError) as error:
+            return packed({"failed": str(error)})
+
+    @outer.post("/ask/{question}")
+    async def ask(question: str, request: Request) -> Response:
+        if question not in questions:
+            return Response(status_code=404)
+        data = await run_in_threadpool(answer, question, await request.body())
+        return Response(data, media_type="application/octet-stream")
+
+    @ui.page("/")
+    def page() -> None:
+        ui.add_head_html('<link rel="stylesheet" href="/page/workbench.css">')
+        element = Page()
+
+        def tell(revision: int) -> None:
+            element.run_method("changed", revision)
+
+        changed.subscribe(tell)
+
+    app.add_static_files("/page", PAGE, max_cache_age=0)
+    ui.run_with(
+        outer,
+        title="arcshot",
+        favicon=PAGE / "icon.svg",
+        dark=True,
+        language="en-US",
+        tailwind=False,
+        reconnect_timeout=30,
+        gzip_middleware_factory=None,
+        show_welcome_message=False,
+    )
+    return outer
+
+
+def serve(bench: Bench, port: int, announce: Callable[[str], object]) -> None:
+    """Runs until interrupted. `announce` is given the address, which can be opened at once."""
+    with listen(port) as listener:
+        port = listener.getsockname()[1]
+        config = uvicorn.Config(
+            LocalOnly(_application(bench), port),
+            ws="wsproto",
+            log_level="warning",
+            proxy_headers=False,
+            timeout_graceful_shutdown=2,
+        )
+        threading.Thread(target=load_engine, daemon=True).start()
+        announce(f"http://{LOOPBACK}:{port}/")
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])

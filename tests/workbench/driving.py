@@ -1,0 +1,110 @@
+"""Starts `arcshot view`, and works its page in Chromium as a user would."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
+FIRST_START_MS = 120_000  # the engine may have to be compiled
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        # With no graphics card, WebGL is drawn in software, and the page is best left to the CPU.
+        flags = ["--enable-unsafe-swiftshader", "--disable-gpu"]
+        browser = playwright.chromium.launch(executable_path=BROWSER, args=flags)
+        yield browser
+        browser.close()
+
+
+class Server:
+    def __init__(self, *words, home, port=0):
+        command = [sys.executable, "-m", "arcshot", "view", *map(str, words)]
+        self.process = subprocess.Popen(
+            [*command, "--no-browser", "--port", str(port)],
+            cwd=home,
+            env={**os.environ, "ARCSHOT_HOME": str(home)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        found = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline())
+        assert found, self.stop()
+        self.address, self.port = found[0], int(found[1])
+
+    def stop(self):
+        """Returns what it wrote to standard error."""
+        if self.process.returncode is None:
+            self.process.terminate()
+            self.errors = self.process.communicate(timeout=60)[1]
+        return self.errors
+
+
+class Tab:
+    """`complaints` gathers console errors, and requests to anywhere but the server."""
+
+    def __init__(self, browser, address, query="", size=(1366, 768), **options):
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        # Reduced motion starts each launch paused at its end.
+        self.page = page = browser.new_page(viewport=viewport, reduced_motion="reduce", **options)
+        self.complaints = []
+
+        def own(url):
+            if not url.replace("ws:", "http:").startswith((address, "data:", "blob:")):
+                self.complaints.append(url)
+
+        page.on("console", lambda it: it.type == "error" and self.complaints.append(it.text))
+        page.on("pageerror", lambda error: self.complaints.append(error.stack))
+        page.on("request", lambda request: own(request.url))
+        page.on("websocket", lambda socket: own(socket.url))
+        page.goto(address + query)
+        self.settle(FIRST_START_MS)
+
+    def settle(self, timeout=None):
+        """Wait until every request is answered and drawn."""
+        self.page.wait_for_selector("[data-pending='0'] .stage canvas", timeout=timeout)
+        self.read("new Promise((it) => requestAnimationFrame(() => requestAnimationFrame(it)))")
+
+    def read(self, expression):
+        return self.page.evaluate(f"""async () => {{
+            const {{ store }} = await import("/page/store.js");
+            const {{ stage }} = await import("/page/scene_view.js");
+            const {{ clock }} = await import("/page/clock.js");
+            return {expression};
+        }}""")
+
+    def press(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=role == "button").click()
+        self.settle()
+
+    def choose(self, text):
+        self.page.locator(".listed", has_text=text).first.click()
+        self.settle()
+
+    def field(self, name):
+        return self.page.locator(f"[id='field-{name}']")
+
+    def enter(self, box, text):
+        box.fill(str(text))
+        box.press("Enter")
+        self.settle()
+
+    def set(self, name, text):
+        self.page.get_by_label("Find a field").fill(name)
+        self.enter(self.field(name), text)
+        self.page.get_by_label("Find a field").fill("")
+
+    def landing(self, shot=0):
+        """Where the stage draws the end of a projectile."""
+        return self.read(f"[...stage.shots.flight.end({shot})]")
+
+    def on_screen(self, place):
+        box = self.page.locator(".stage").bounding_box()
+        x, y, _ = self.read(f"stage.cameras.onScreen({list(place)}).toArray()")
+        return box["x"] + x, box["y"] + y
