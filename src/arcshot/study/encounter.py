@@ -20,7 +20,7 @@ from arcshot.study.guardian_shot import SECONDS, embodied
 from arcshot.study.rig import SHOOTER, TARGET, Rig
 from arcshot.study.scene import ORIGIN, Figure, Scene, Shooter, Swat
 
-SHOTS_PER_BATCH = 6000  # so that their events stay in the processor's cache
+SHOTS_PER_BATCH = 15_000  # so that their events stay in the processor's cache
 SPEEDS = {"stand": 0.0, "walk": 4.317, "sprint": 5.612, "strafe": 4.317, "fly": 10.9}  # blocks/s
 # A diamond sword and a fully drawn bow. The bow's reach is a guess at how far a player can aim.
 WEAPONS = {

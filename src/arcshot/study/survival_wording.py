@@ -28,10 +28,11 @@ def setting_sentences(result: Survival) -> list[str]:
         "strafe": f"circles the guardian {pace}",
         "fly": f"flies {way} {pace}, {it.altitude:g} blocks up",
     }[it.movement]
-    if it.weapon != "none":
-        moves += (
-            f", and hits projectiles with {_WEAPONS[it.weapon]} {percent(it.accuracy)} of the time"
-        )
+    shooting = [
+        f"They attack projectiles with {words}, and hit {percent(it.accuracy)} of the time."
+        for weapon, words in _WEAPONS.items()
+        if weapon == it.weapon
+    ]
     terms = (
         f"{result.rules} rules",
         "guardianCanKillCreative off" * (not result.can_kill_creative),
@@ -43,5 +44,6 @@ def setting_sentences(result: Survival) -> list[str]:
     return [
         f"The guardian hovers {it.height:g} blocks up. "
         f"The player starts {it.distance:g} away and {moves}.",
+        *shooting,
         f"Under {', '.join(filter(None, terms))}.",
     ]

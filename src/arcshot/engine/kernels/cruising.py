@@ -15,6 +15,7 @@ from arcshot.engine.kernels.grid import locate, overlap, sound
 from arcshot.engine.kernels.guidance import fuse_at, has_fuse, pull_toward
 from arcshot.engine.kernels.neighbours import is_listed, relist
 from arcshot.engine.kernels.phases import MAX_SPEED
+from arcshot.engine.kernels.striking import can_hit, is_armed
 from arcshot.engine.kernels.terrain import room_in_terrain
 from arcshot.engine.kernels.vectors import ROUNDING, UP, all_axes, along, largest, length, magnitude
 from arcshot.engine.state import DIAGONAL, FAR, LANES, NONE, PUSHED, Block, Flag, Hull, Shot, State
@@ -42,12 +43,13 @@ def draft_moves(world: State, block: Block) -> int:
     if block.flies or world.cautious or world.ward_count or not world.cruisers:
         return 0
     # Not every lane is woken: a child born earlier in this tick may have to wait for the next.
-    woken, block.woken_count = block.woken_count, 0
-    for index in range(woken):
-        lane = block.woken[index]
-        block.woken[block.woken_count] = lane
-        block.woken_count += 0 if is_dead(shot_in(block, lane)) else 1
+    living = 0
     for index in range(block.woken_count):
+        lane = block.woken[index]
+        block.woken[living] = lane
+        living += 0 if is_dead(shot_in(block, lane)) else 1
+    block.woken_count = living
+    for index in range(living):
         lane = block.woken[index]
         shot, draft = shot_in(block, lane), shot_in(world.drafts, lane)
         if shot.target != NONE:
@@ -97,7 +99,9 @@ def finds_room(world: State, shot: Shot, draft: Shot, needed: float) -> bool:
     shot.floor = max(floor - rule.radius, rule.body.void)
     if gap <= needed or not keeps_height(shot, draft):
         return False
-    return shot.clearance > needed or passes_actors(world, shot, draft, reach)
+    if shot.clearance > needed or not can_hit(world, shot, rule):
+        return True
+    return passes_actors(world, shot, draft, reach)
 
 
 @lane_kernel
@@ -112,7 +116,7 @@ def cruise(world: State, shot: Shot, draft: Shot) -> bool:
     timed = world.tick >= min(shot.expires, shot.next_pulse)
     pulled = rule.cruises & (shot.target != NONE) & (shot.flags & Flag.ASTRAY == 0)
     fused = fuse_at(shot, rule, draft.last_distance) != NONE
-    if timed | fused | (not pulled) | (shot.clearance == PUSHED):
+    if timed | (not pulled) | (shot.clearance == PUSHED) or (fused and is_armed(world, shot, rule)):
         return False
     start, listed = shot.position, is_listed(world, shot)
     needed = draft.speed * (1.0 + rule.body.look_ahead * world.hz)
