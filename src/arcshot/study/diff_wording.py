@@ -13,9 +13,8 @@ _TERMS = {
     "first_hit": ("first hit", " s"),
     "ending": ("ends", ""),
     "stopped": ("cut off by", ""),
-    "problem": ("cannot be fired:", ""),
 }
-_OF_A_LONE_ROW = ("reach", "bullets", "hits", "stopped", "problem")
+_OF_A_LONE_ROW = ("reach", "bullets", "hits", "stopped")
 
 
 def outcome_phrase(row: RowDiff) -> str:
@@ -28,6 +27,11 @@ def outcome_phrase(row: RowDiff) -> str:
         return ""
     if row.repeat:
         return "a second row with this id, which is never fired"
+    for it in row.outcomes:
+        if it.name == "problem":
+            return (
+                f"cannot be fired: {it.after}" if it.after else f"could not be fired: {it.before}"
+            )
     if row.status in ("added", "removed"):
         told = [it for it in row.outcomes if it.name in _OF_A_LONE_ROW]
         return ", ".join(

@@ -1,7 +1,7 @@
 """Rows that cannot do what their own fields ask for, in any scene."""
 
 from collections.abc import Iterator
-from math import radians, sin
+from math import inf, radians, sin
 
 from arcshot.engine.kinds import Kind
 from arcshot.engine.reactions import Spawn
@@ -83,12 +83,13 @@ def _why_not(row: BulletRow, kind: Kind, spawns: list[Spawn]) -> str:
 
 def _capped_speed(subject: Subject, row_id: int, row: BulletRow, kind: Kind) -> Iterator[Fault]:
     motion = kind.motion
-    if motion.speed and not motion.max_speed and not motion.min_speed:
+    if (motion.speed or motion.acceleration > 0) and not (motion.max_speed or motion.min_speed):
+        urge = "initVellocity" if motion.speed else "accelInRange"
         message = (
-            f"initVellocity is {row.initVellocity:g}, but maxVellocity is {row.maxVellocity:g}, "
-            f"so it never moves. Raise maxVellocity to {abs(row.initVellocity):g} or more."
+            f"{urge} is {getattr(row, urge):g}, but maxVellocity is {row.maxVellocity:g}, so it "
+            "never moves. Raise maxVellocity to the top speed that it should have."
         )
-        yield Fault(row_id, "speed-capped", "maxVellocity", message)
+        yield Fault(row_id, "speed-capped", "maxVellocity", message, routine=not motion.speed)
 
 
 def _crossed_bounds(subject: Subject, row_id: int, row: BulletRow, kind: Kind) -> Iterator[Fault]:
@@ -110,23 +111,37 @@ def _unstoppable(subject: Subject, row_id: int, row: BulletRow, kind: Kind) -> I
 
 
 def _buried(subject: Subject, row_id: int, row: BulletRow, kind: Kind) -> Iterator[Fault]:
-    scene, launch, motion = subject.scene, kind.launch, kind.motion
-    height = scene.shooter.position[1] + scene.muzzle[1] + (launch.place == "raised")
-    if kind.radius < height or kind.body.terrain != "end" or kind.body.terrain_by_centre:
+    scene, launch, motion, body = subject.scene, kind.launch, kind.motion, kind.body
+    if body.terrain != "end" or body.terrain_by_centre or scene.ground == "none":
         return
-    from_muzzle = row_id in subject.links.triggers or row_id not in subject.births
-    if not from_muzzle or launch.place not in ("muzzle", "raised") or scene.ground == "none":
-        return
+    height, radius = _starting_height(subject, row_id, kind), kind.radius
+    if body.final_radius is not None:
+        radius += (body.final_radius - radius) * min(subject.tick / body.growth_time, 1)
     # A sphere that is rising gets clear, and a lob may rise.
     climb = motion.speed * sin(radians(scene.pitch + launch.pitch)) - motion.gravity * subject.tick
-    if climb > 0 or launch.lob.max_speed or not (motion.max_speed and motion.speed):
+    if radius < height or climb > 0 or launch.lob.max_speed or kind.lifetime <= subject.tick:
         return
+    if _any_fires(kind) and not (height and motion.speed and motion.max_speed):
+        return  # it is placed there to set off its child
+    advice = "Start it smaller and grow it more slowly, or turn" if height else "Turn"
     message = (
-        f"hitRadius is {row.hitRadius:g} m, so from {number(height)} m up it strikes the floor at "
-        "once. Start it smaller and grow it with hitRadiusMax, or turn on isPenetrateMap."
+        f"hitRadius makes it {number(radius)} m in its first tick, and it starts "
+        f"{number(height)} m up, so it strikes the floor at once. {advice} on isPenetrateMap."
     )
     may_be_giant = subject.bullets.sides[row_id] == "npc" and scene.muzzle == Scene().muzzle
     yield Fault(row_id, "dies-at-launch", "hitRadius", message, routine=may_be_giant)
+
+
+def _starting_height(subject: Subject, row_id: int, kind: Kind) -> float:
+    """Infinite where it depends on the flight of a parent, or on the target."""
+    place, scene = kind.launch.place, subject.scene
+    if place in ("feet", "around_shooter"):
+        return scene.shooter.position[1]
+    if place not in ("muzzle", "raised"):
+        return inf
+    if row_id in subject.births and row_id not in subject.links.triggers:
+        return inf
+    return scene.shooter.position[1] + scene.muzzle[1] + (place == "raised")
 
 
 def _late_homing(subject: Subject, row_id: int, row: BulletRow, kind: Kind) -> Iterator[Fault]:

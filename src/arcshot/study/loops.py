@@ -75,30 +75,28 @@ def _growth(loop: Steps) -> tuple[int, str] | None:
 
 def _judge(subject: Subject, loop: Steps) -> Fault:
     """One fault for each loop, by the worst that it does."""
-    certain = [_within(loop, it, sure=True) for it in loops(_within(loop, list(loop), sure=True))]
     free = [row_id for row_id in loop if not subject.kinds[row_id].launch.group_limit]
-    for members in loops(_within(loop, free, sure=True)):
-        if growth := _growth(_within(loop, members, sure=True)):
-            advice = "multiplies without end. Break the loop, or fire one bullet from each."
-            return Fault(growth[0], "runaway-chain", growth[1], f"{_named(members)} {advice}")
-    for members in loops(_within(loop, free)):
-        if growth := _growth(_within(loop, members)):
-            advice = (
-                "multiplies for as long as its launch conditions hold. Break the loop, or fire one "
-                "bullet from each."
-            )
-            return Fault(growth[0], "multiplying-loop", growth[1], f"{_named(members)} {advice}")
-    for lasting in certain:
-        first = min(lasting)
-        advice = (
-            "fires itself again for ever. Break it, or give it a launch condition that can fail."
+    for sure, rule, how_long in (
+        (True, "runaway-chain", "without end"),
+        (False, "multiplying-loop", "for as long as its launch conditions hold"),
+    ):
+        for members in loops(_within(loop, free, sure=sure)):
+            if growth := _growth(_within(loop, members, sure=sure)):
+                row_id, field = growth
+                advice = "Set numShoot to 1" if field == "numShoot" else f"Set {field} to -1"
+                message = f"{_named(members)} multiplies {how_long}. {advice}, or break the loop."
+                return Fault(row_id, rule, field, message)
+    certain = _within(loop, list(loop), sure=True)
+    for members in loops(certain):
+        field = _within(certain, members)[members[0]][0].field
+        message = (
+            f"{_named(members)} never ends. Set {field} to -1, or use a condition that can fail."
         )
-        return Fault(
-            first, "endless-loop", lasting[first][0].field, f"{_named([*lasting])} {advice}"
-        )
+        return Fault(members[0], "endless-loop", field, message)
     first = min(loop)
-    message = f"{_named([*loop])} ends when a launch condition fails."
-    return Fault(first, "loop", loop[first][0].field, message)
+    field = loop[first][0].field
+    message = f"{_named([*loop])} goes on by {field} until a launch condition fails."
+    return Fault(first, "loop", field, message)
 
 
 def _named(members: Sequence[int]) -> str:
