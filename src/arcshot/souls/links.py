@@ -1,7 +1,7 @@
 """How rows refer to one another: children, parents, what fires a bullet, and its attack."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -83,6 +83,10 @@ class Links:
                 up.setdefault(child, []).append(parent)
         return up
 
+    def _below(self, place: int) -> list[int]:
+        """One entry of `_down`, so that following a chain costs the same in any table."""
+        return [child for it in self.child_places.values() if (child := it.item(place)) >= 0]
+
     def _places(self, ids: Iterable[int]) -> list[int]:
         return self._bullets.require(list(ids))
 
@@ -99,11 +103,11 @@ class Links:
 
     def chain(self, *ids: int) -> list[int]:
         """These rows and all that descend from them, each once, parents first."""
-        return [self._ids[place] for place in _walk(self._places(ids), self._down, set())]
+        return [self._ids[place] for place in _walk(self._places(ids), self._below, set())]
 
     def ancestors(self, *ids: int) -> list[int]:
         """These rows and all whose chain passes through one of them."""
-        return [self._ids[place] for place in _walk(self._places(ids), self._up, set())]
+        return [self._ids[place] for place in _walk(self._places(ids), self._up.get, set())]
 
     def nearest_of(self, ids: Iterable[int]) -> dict[int, int]:
         """For each row whose chain holds one of `ids`, the nearest of them."""
@@ -131,7 +135,7 @@ class Links:
         order = np.argsort(self._bullets.ids, kind="stable").tolist()
         starts = [place for place in order if place not in self._up]
         starts += [place for place in order if place in self._down] + order
-        return [list(_walk([start], self._down, seen)) for start in starts if start not in seen]
+        return [list(_walk([start], self._down.get, seen)) for start in starts if start not in seen]
 
     @cached_property
     def triggers(self) -> dict[int, list[Trigger]]:
@@ -174,7 +178,7 @@ class Links:
                 if any((trigger.table == npc_table) == (side == NPC) for trigger in triggers)
             ]
             places = self._bullets.index_of(ids)
-            reached[list(_walk(places[places >= 0].tolist(), self._down, set()))] = True
+            reached[list(_walk(places[places >= 0].tolist(), self._down.get, set()))] = True
         return reached
 
     @cached_property
@@ -242,7 +246,9 @@ class Links:
         return deals
 
 
-def _walk(starts: list[int], edges: dict[int, list[int]], seen: set[int]) -> Iterator[int]:
+def _walk(
+    starts: list[int], edges: Callable[[int], list[int] | None], seen: set[int]
+) -> Iterator[int]:
     """Depth first, without recursion: a chain may be as long as the table."""
     stack = starts[::-1]
     while stack:
@@ -250,7 +256,7 @@ def _walk(starts: list[int], edges: dict[int, list[int]], seen: set[int]) -> Ite
         if place not in seen:
             seen.add(place)
             yield place
-            stack.extend(reversed(edges.get(place, ())))
+            stack.extend(reversed(edges(place) or ()))
 
 
 def _reference_fields(table: Table) -> Iterator[tuple[str, str]]:
