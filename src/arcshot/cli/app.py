@@ -1,5 +1,7 @@
 """The `arcshot` command. Subcommands import what is heavy only when they run."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -25,6 +27,9 @@ app.add_typer(guardian.commands, name="guardian")
 
 
 def main() -> None:
+    # Searching Numba's objects for cycles, while it loads and again at exit, is a fifth of `fire`.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # A legacy console cannot encode Japanese row names.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -338,7 +338,7 @@ class State:
     dt: float
     flat: bool  # two dimensions: z is always 0
     traced: bool
-    cautious: bool  # no shot is given any clearance
+    sampling: bool  # in this tick, so every shot must take the serial pass
     sample_every: int
     bounds: Box
     bounded: bool

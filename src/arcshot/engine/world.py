@@ -75,8 +75,7 @@ class World(Shots):
             _whole("max_shots", max_shots, 0),
         )
         state["sample_every"] = _whole("sample_every", sample_every, 0) if trace else 0
-        # Only shots that the serial pass sees can be sampled.
-        state["traced"], state["cautious"] = trace, state["sample_every"] > 0
+        state["traced"] = trace
         self._forget_stale()
 
     def _help(self) -> None:

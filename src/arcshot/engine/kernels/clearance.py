@@ -72,7 +72,7 @@ def passes_freely(world: State, shot: Shot, probe: Probe) -> bool:
     rule, end = world.rules[shot.kind], probe.point
     lowest, reach = least(shot.position.y, end.y), rule.reach + world.margin
     gap, floor = room_apart_from_actors(world, shot, rule, end, lowest)
-    if (gap <= 0.0) | (lowest < floor) | world.cautious:
+    if (gap <= 0.0) | (lowest < floor) | world.sampling:
         return False
     to_actors = TRUSTED * probe.nearest - reach
     if to_actors <= shot.speed:

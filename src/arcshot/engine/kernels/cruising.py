@@ -40,7 +40,7 @@ def draft_lanes(block: Block, drafts: Block, first: int, end: int, dt: float) ->
 @kernel
 def draft_moves(world: State, block: Block) -> int:
     """Returns how many of the block's lanes have a draft."""
-    if block.flies or world.cautious or world.ward_count or not world.cruisers:
+    if block.flies or world.sampling or world.ward_count or not world.cruisers:
         return 0
     # Not every lane is woken: a child born earlier in this tick may have to wait for the next.
     living = 0

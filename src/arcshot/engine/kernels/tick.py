@@ -86,7 +86,7 @@ def resolve(world: State, block: Block, shot: Shot) -> None:
         if not driven:
             drive(world, shot, rule)
         event = travel(world, shot, rule)
-    if world.sample_every and world.tick % world.sample_every == 0:
+    if world.sampling:
         report_sample(world, shot)
     if event.trigger != NONE:
         end(world, block, shot, event)
@@ -180,7 +180,8 @@ def begin_tick(world: State) -> None:
         forget_departed(world)
     world.tick += 1
     advance_actors(world)
-    if world.disturbed:
+    world.sampling = world.sample_every > 0 and world.tick % world.sample_every == 0
+    if world.disturbed or world.sampling:
         world.drift, world.disturbed = 4.0 * FAR, False
         world.bounded = world.bounds.low.x > -0.5 * FAR
     forget_neighbours(world)
