@@ -75,12 +75,17 @@ def interrupts_are_prompt(folder, scratch, environment):
     mod = souls.open(old)
     mod.bullets[10400000]["life"] *= 2
     mod.save(scratch / "mod.bin")
+    bloodborne = folder / CASES[0][0]
+    mod = souls.open(bloodborne)
+    mod.bullets[500]["life"] *= 2
+    mod.save(scratch / "mod.dcx")
     for words in (
         ["check", new, "--against", old],
         ["survey", new, "-o", out / "survey.csv"],
         ["range", new, "10400000", "--distances", "0,60,0.001", "--seeds", "3"],
         ["diff", old, new],
         ["merge", old, scratch / "mod.bin", new, "-o", out / "merged.bin"],
+        ["merge", bloodborne, bloodborne, scratch / "mod.dcx", "-o", out / "merged.dcx"],
     ):
         whole, _ = run_until([*ARCSHOT, *words], None, environment)
         complete = {file.name: file.stat().st_size for file in out.iterdir()}

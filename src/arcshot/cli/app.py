@@ -7,23 +7,32 @@ import sys
 
 import typer
 
-from arcshot.cli import fire, guardian, studies, tables, view
+from arcshot.cli import tables
 from arcshot.errors import InputError
 from arcshot.text import printable
 
 BAD_INPUT = 2
 
-app = typer.Typer(
-    help="See and safely change what a projectile does.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command("view")(view.view)
-app.command("fire")(fire.fire)
-app.add_typer(tables.commands)
-app.add_typer(studies.commands)
-app.add_typer(guardian.commands, name="guardian")
+
+def _application(first_word: str) -> typer.Typer:
+    app = typer.Typer(
+        help="See and safely change what a projectile does.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    # The commands on tables are over so soon that declaring the others would show.
+    if any(command.name == first_word for command in tables.commands.registered_commands):
+        app.add_typer(tables.commands)
+        return app
+    from arcshot.cli import fire, guardian, studies, view
+
+    app.command("view")(view.view)
+    app.command("fire")(fire.fire)
+    app.add_typer(tables.commands)
+    app.add_typer(studies.commands)
+    app.add_typer(guardian.commands, name="guardian")
+    return app
 
 
 def main() -> None:
@@ -34,7 +43,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app()
+        _application("".join(sys.argv[1:2]))()
     except InputError as error:
         complaint = str(error)
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from typing import Any
 
 from arcshot.errors import InputError
 from arcshot.souls.formats.limits import ARCHIVE_BYTES, require_within
@@ -10,6 +11,7 @@ from arcshot.souls.formats.reading import damaged, unpack
 MAGIC = b"DCX\0"
 SIZES_AT = 0x1C
 METHOD_AT = 0x28
+PIECE = 2**18  # bytes compressed at a time
 HEADER_SIZE = 0x4C
 
 _REFUSALS = {
@@ -66,17 +68,20 @@ def _unzstd(stream: bytes, size: int) -> bytes | None:
 
 def compress(payload: bytes, like: bytes) -> bytes:
     """Pack `payload` under the header and method of the DCX `like`."""
-    stream = _zstd(payload) if method(like) == b"ZSTD" else zlib.compress(payload, 9)
+    packer = _zstd(len(payload)) if method(like) == b"ZSTD" else zlib.compressobj(9)
+    # In pieces, because Ctrl-C waits for a call to return and the whole takes seconds.
+    pieces = (payload[at : at + PIECE] for at in range(0, len(payload), PIECE))
+    stream = b"".join([*map(packer.compress, pieces), packer.flush()])
     header = bytearray(like[:HEADER_SIZE])
     struct.pack_into(">II", header, SIZES_AT, len(payload), len(stream))
     return bytes(header) + stream
 
 
-def _zstd(payload: bytes) -> bytes:
+def _zstd(size: int) -> Any:
     import zstandard
 
     # Smithbox's settings. Nobody knows which of them the game insists on.
     settings = zstandard.ZstdCompressionParameters(
         compression_level=15, window_log=16, write_content_size=False, write_checksum=False
     )
-    return zstandard.ZstdCompressor(compression_params=settings).compress(payload)
+    return zstandard.ZstdCompressor(compression_params=settings).compressobj(size)
