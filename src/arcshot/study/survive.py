@@ -1,5 +1,6 @@
 """Which gear survives the Chaos Guardian's attacks, over many seeded trials."""
 
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
@@ -37,6 +38,8 @@ LEFT_OUT = (
     "dodging, cover, healing, knockback, burning and broken ground",
     "whatever follows a teleport, such as the fall into the void",
 )
+# Threads that are all in small NumPy calls lose more to passing the GIL than to taking turns.
+_ENDURING = threading.Lock()
 
 
 class Killer(Struct):
@@ -173,7 +176,8 @@ def _run_chunk(
     seeds = trial_seeds(seed, trials)
     barrage = fly_attack(name, encounter, rules, seeds)
     blows = barrage.blows
-    fates = endure(blows, gear, seeds, rules, encounter.difficulty)
+    with _ENDURING:
+        fates = endure(blows, gear, seeds, rules, encounter.difficulty)
     # SURVIVED, as an index, picks the last.
     killers = np.append(barrage.projectile * len(SOURCES) + blows.source, SURVIVED)
     return _Trials(
