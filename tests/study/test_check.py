@@ -1,7 +1,9 @@
 import random
+import re
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -115,6 +117,12 @@ def test_faults_planted_in_whole_rows_and_other_tables(bb):
         (edited(bb, {502: {"numShoot": 0}}), (502, "child-never-fires", "numShoot")),
     ]:
         assert expected in found(mod, against=bb)
+
+
+def test_a_few_rows_get_the_findings_that_they_get_in_the_whole_file():
+    source = darts({1: {"HitBulletID": 2, "minVellocity": 99}, 2: {"hitRadius": 2, "numShoot": 0}})
+    assert found(source, rows=[2]) == found(source)[1:] == [(2, "child-never-fires", "numShoot")]
+    assert found(source, rows=[]) == []
 
 
 def test_every_rule_has_a_planted_fault():
@@ -297,3 +305,10 @@ def test_check_and_merge_load_no_compiler(demo_file):
         [sys.executable, "-c", script, demo_file], capture_output=True, check=True
     )
     assert result.stdout.splitlines()[-2:] == [b"Nothing was saved.", b"[]"]
+
+
+def test_the_manual_lists_every_rule_with_its_severity():
+    manual = (Path(__file__).parents[2] / "docs/studies.md").read_text(encoding="utf-8")
+    assert (
+        dict(re.findall(r"^\| `([a-z-]+)` \| (error|warning|note) ", manual, re.MULTILINE)) == RULES
+    )

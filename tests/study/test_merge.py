@@ -5,6 +5,8 @@ from study.modding import darts, edited, with_copy, without
 from arcshot import souls
 from arcshot.errors import InputError
 from arcshot.souls.flight import demo
+from arcshot.souls.formats.param import Param, empty_param
+from arcshot.souls.table import Table
 from arcshot.study.comparing import COMPARED
 from arcshot.study.merge import merge
 
@@ -161,6 +163,24 @@ def test_names_follow_whoever_gave_them_and_never_conflict():
     b.bullets[300].name, b.bullets[400].name, b.bullets[600].name = "Theirs", "Spear", ""
     rows = merge(demo(), a, b).source.bullets
     assert [rows[it].name for it in (300, 400, 500, 600)] == ["Ours", "Spear", "", "Ground serpent"]
+
+
+def test_rows_from_before_a_patch_lengthened_them():
+    new = darts({1: {}, 2: {}}, "nr")
+    game, size = new.game, new.game.bullet_sizes[0]
+    table = Table(
+        "Bullet",
+        game,
+        game.layout("Bullet", size),
+        Param(empty_param("BULLET_PARAM_ST", game.version, game.marks), size),
+    )
+    table.add_rows([1, 2], new.bullets.data[:, :size])
+    old = souls.Source(table, b"", None)
+    mod = with_copy(edited(old, {1: {"life": 4}}), 2, 3)
+    assert contents(merge(old, mod, new).source) == contents(
+        with_copy(edited(new, {1: {"life": 4}}), 2, 3)
+    )
+    assert "lacks the newest fields" in merge(old, mod, new, onto="a").warnings[0]
 
 
 def test_a_mod_in_the_place_of_the_base_is_warned_of():

@@ -36,7 +36,7 @@ def check(
     originals = [against] if isinstance(against, Source) else against or []
     require_same_game(source, *originals)
     subject = Subject(source, ids, scene, assumptions)
-    faults = _faults(subject, whole=ids is None)
+    faults = _faults(subject)
     for original in originals:
         if lacking := tables_lacking(original, source):
             raise InputError(
@@ -44,7 +44,7 @@ def check(
                 "new; compare with the game's whole archive."
             )
         shared = None if ids is None else [it for it in subject.rows if it in original.bullets]
-        old = _faults(Subject(original, shared, scene, assumptions), whole=ids is None)
+        old = _faults(Subject(original, shared, scene, assumptions))
         known = {_identity(fault) for fault in old}
         faults = [it._replace(unused=False) for it in faults if _identity(it) not in known]
     faults = [it for it in faults if originals or not it.routine]
@@ -61,9 +61,11 @@ def tables_lacking(original: Source, source: Source) -> list[str]:
     return [name for name in present if original.table(name) is None]
 
 
-def _faults(subject: Subject, whole: bool) -> list[Fault]:
-    absent = missing_bullets(subject) if whole else ()
-    return [*table_faults(subject), *absent, *flight_faults(subject), *loop_faults(subject)]
+def _faults(subject: Subject) -> list[Fault]:
+    faults = [*table_faults(subject), *flight_faults(subject), *loop_faults(subject)]
+    if subject.asked is None:
+        return [*faults, *missing_bullets(subject)]
+    return [it for it in faults if it.row in subject.asked]
 
 
 def _identity(fault: Fault) -> tuple[object, ...]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from math import inf
 from typing import Literal, NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
 from arcshot.engine.kinds import Kind
@@ -78,9 +79,15 @@ class Subject:
         self.source, self.table, self.links = source, source.bullets, Links(source)
         self.scene, self.reading = settle(source, scene, assumptions)
         self.tick = 1 / (self.scene.hz or source.game.hz)  # s
-        self.bullets = Bullets(source, ids)
+        self.asked = None if ids is None else set(self.links.chain(*ids))
+        self.bullets = Bullets(source, self.asked and self._with_parents(self.asked))
         self.rows = self.bullets.rows
         self.kinds = {int(name): kind for name, kind in self.bullets.kinds(self.reading).items()}
+
+    def _with_parents(self, ids: set[int]) -> list[int]:
+        """How a row is born bears on its faults."""
+        fires = [np.isin(children, list(ids)) for children in self.links.child_ids.values()]
+        return sorted(ids.union(self.table.ids[np.any(fires, axis=0)].tolist()))
 
     @cached_property
     def rival_kinds(self) -> dict[str, Kind]:

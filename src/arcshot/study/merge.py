@@ -86,6 +86,8 @@ def merge(
         old, ours, theirs = (it.table(name) for it in (base, merged, sides[donor]))
         if old is not None and ours is not None and theirs is not None:
             result.taken[name] = _TableMerge(old, ours, theirs, onto, chooser).apply()
+            if theirs.layout.size > ours.layout.size:
+                result.warnings.append(f"{onto}'s {name} lacks the newest fields of {donor}'s.")
         elif theirs is not None and (ours is None or ours.encode() != theirs.encode()):
             result.warnings.append(f"{name} is not in all three files, so {donor}'s is left out.")
     chooser.require_all_used()

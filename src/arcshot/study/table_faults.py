@@ -62,13 +62,14 @@ def _missing_effects(subject: Subject) -> Iterator[Fault]:
         return
     known = set(effects.ids.tolist())
     for row_id, row in subject.rows.items():
-        unused = row_id in subject.unused
         for field in EFFECT_FIELDS:
             if (effect := getattr(row, field)) > 0 and effect not in known:
                 message = (
                     f"{field} is {effect}, and {games.EFFECTS} has no such row. Add it, or use -1."
                 )
-                yield Fault(row_id, "missing-effect", field, message, effect, unused)
+                yield Fault(
+                    row_id, "missing-effect", field, message, effect, row_id in subject.unused
+                )
         attack = subject.bullets.attacks.get(row_id)
         for field in EFFECT_FIELDS[:-1] if attack else ():
             if (effect := getattr(attack, field)) > 0 and effect not in known:
@@ -76,7 +77,14 @@ def _missing_effects(subject: Subject) -> Iterator[Fault]:
                     f"Its attack {row.atkId_Bullet} has {field} {effect}, and {games.EFFECTS} has "
                     "no such row. Add it, or use -1."
                 )
-                yield Fault(row_id, "missing-effect", f"atk.{field}", message, effect, unused)
+                yield Fault(
+                    row_id,
+                    "missing-effect",
+                    f"atk.{field}",
+                    message,
+                    effect,
+                    row_id in subject.unused,
+                )
 
 
 def missing_bullets(subject: Subject) -> Iterator[Fault]:
