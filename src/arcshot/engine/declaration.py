@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
@@ -39,13 +39,13 @@ class Field:
     low: float
     high: float
 
-    @property
+    @cached_property
     def part(self) -> type[Part] | None:
         """The group of fields that this one holds, if it does."""
         options = (self.type, *get_args(self.type)) if get_origin(self.type) is not tuple else ()
         return next((o for o in options if isinstance(o, type) and issubclass(o, Part)), None)
 
-    @property
+    @cached_property
     def choices(self) -> tuple[str, ...]:
         """The words that the field, or each item of its list, may be."""
         return tuple(_words(self.type))
