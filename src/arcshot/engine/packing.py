@@ -134,6 +134,15 @@ def _numbers(rows: _Rows, field: Field, values: list[Any]) -> NDArray[np.float64
     return np.where(np.abs(numbers) > 1e30, np.copysign(np.inf, numbers), numbers)
 
 
+def _distinct(rows: _Rows, values: list[Any], prefix: str) -> tuple[_Rows, NDArray[np.intp]]:
+    """Each object once, in order, and which each row has. Most kinds share most of their parts."""
+    identities = np.fromiter(map(id, values), np.int64, len(values))
+    _, first, places = np.unique(identities, return_index=True, return_inverse=True)
+    chosen = np.sort(first).tolist()
+    distinct = _Rows([values[row] for row in chosen], [rows.labels[row] for row in chosen], prefix)
+    return distinct, np.argsort(np.argsort(first))[places]
+
+
 def _pack(table: NDArray[Any], part: type[Part], rows: _Rows, layers: LayerNames) -> None:
     for row, one in enumerate(rows.parts):
         if not isinstance(one, part):
@@ -141,30 +150,22 @@ def _pack(table: NDArray[Any], part: type[Part], rows: _Rows, layers: LayerNames
     for name in filter(members(part).__contains__, fields_of(part)):
         field, values = fields_of(part)[name], list(map(attrgetter(name), rows.parts))
         if field.part:
-            # Most kinds share most of their parts, so each is packed once.
-            first: dict[int, int] = {}
-            for row, value in enumerate(values):
-                first.setdefault(id(value), row)
-            order = {key: index for index, key in enumerate(first)}
-            distinct = _Rows(
-                [values[row] for row in first.values()],
-                [rows.labels[row] for row in first.values()],
-                f"{rows.prefix}{name}.",
-            )
-            packed = np.zeros(len(first), dtype_of(field.part))
+            distinct, places = _distinct(rows, values, f"{rows.prefix}{name}.")
+            packed = np.zeros(len(distinct.parts), dtype_of(field.part))
             _pack(packed, field.part, distinct, layers)
-            table[name] = packed[[order[id(value)] for value in values]]
+            table[name] = packed[places]
         elif field.choices or field.type == Layers:
             table[name] = _words(rows, field, values, layers)
         else:
             table[name] = _numbers(rows, field, values)
 
 
-def _pack_damage(rules: NDArray[Any], rows: _Rows) -> tuple[str, ...]:
+def _pack_damage(rules: NDArray[Any], kinds: _Rows) -> tuple[str, ...]:
     channels: dict[str, int] = {}
-    amounts, falloffs, summed = rules["amounts"], rules["falloffs"], rules["summed"]
-    for row, kind in enumerate(rows.parts):
-        damage = kind.damage
+    rows, places = _distinct(kinds, [kind.damage for kind in kinds.parts], "")
+    amounts, falloffs = np.zeros((2, len(rows.parts), CHANNELS))
+    summed = np.zeros(len(rows.parts), np.int64)
+    for row, damage in enumerate(rows.parts):
         if not isinstance(damage, Damage):
             damage = Damage(amounts={"damage": damage} if damage != 0 else {})
         for name in ("amounts", "extras", "falloff"):
@@ -185,7 +186,8 @@ def _pack_damage(rules: NDArray[Any], rows: _Rows) -> tuple[str, ...]:
             amounts[row, channels[name]] = value
             falloffs[row, channels[name]] = damage.falloff.get(name, 0)
         summed[row] = sum(1 << channels[name] for name in damage.amounts)
-    rules["channel_count"] = len(channels)
+    rules["amounts"], rules["falloffs"] = amounts[places], falloffs[places]
+    rules["summed"], rules["channel_count"] = summed[places], len(channels)
     return tuple(channels)
 
 
