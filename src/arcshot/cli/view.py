@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from arcshot.cli.fire import DEMO
 from arcshot.cli.scene import Assuming, Staging, staged
 from arcshot.cli.source import GameOption, NamesOption, warn
 
@@ -43,6 +44,8 @@ def view(
 
     from arcshot.workbench.opening import open_bench, rescue
 
+    if path and str(path) == DEMO and not path.is_file():
+        path = None
     assumptions = assuming.assumptions()
     bench = open_bench(
         path, row, game=game, names=names, staging=staging.scene, assumptions=assumptions
@@ -60,5 +63,7 @@ def view(
     try:
         serve(bench, port, announce)
     finally:
+        for stop in (signal.SIGINT, *_STOPS):  # an impatient second Ctrl-C must lose nothing
+            signal.signal(stop, signal.SIG_IGN)
         for copy in list(rescue(bench)):
             warn(f"edits that were not saved are in {copy}.")

@@ -12,8 +12,10 @@ from msgspec import Struct
 from arcshot.engine.declaration import fields_of
 from arcshot.errors import InputError
 from arcshot.study.scene import Scene
+from arcshot.text import counted
+from arcshot.workbench.editor import Step
 from arcshot.workbench.range_chart import range_chart
-from arcshot.workbench.recording import MOST_LINES, Data, recording, trails_of
+from arcshot.workbench.recording import MOST_LINES, Data, recording, summary_of, trails_of
 from arcshot.workbench.row_shelf import RowShelf, row_id
 from arcshot.workbench.shelf import Shelf, View
 
@@ -41,21 +43,31 @@ class Edit(Action):
 
 
 class Undo(Action):
-    def perform(self, shelf: Shelf, view: View) -> None:
+    def perform(self, shelf: Shelf, view: View) -> str | None:
+        told = _unless_in_view("Undid", shelf.editor.done, view)
         shelf.editor.undo()
         # The step may have been the clone that is being looked at.
         if shelf.label(view.fire) is None:
             view.fire = _nearest(shelf, view.fire)
+        return told
+
+
+def _unless_in_view(verb: str, steps: list[Step], view: View) -> str | None:
+    """A step on another row would otherwise go unseen."""
+    unseen = steps and steps[-1].label.split()[-1] != view.row
+    return f"{verb} {steps[-1].label}." if unseen else None
 
 
 def _nearest(shelf: Shelf, gone: str) -> str:
-    earlier = [it for it, _ in shelf.rows() if shelf.has_rows and int(it) < row_id(gone)]
+    earlier = [it for it, *_ in shelf.rows() if shelf.has_rows and int(it) < row_id(gone)]
     return max(earlier, key=int, default=shelf.first_row())
 
 
 class Redo(Action):
-    def perform(self, shelf: Shelf, view: View) -> None:
+    def perform(self, shelf: Shelf, view: View) -> str | None:
+        told = _unless_in_view("Redid", shelf.editor.undone, view)
         shelf.editor.redo()
+        return told
 
 
 class Clone(Action):
@@ -95,7 +107,8 @@ class Save(Action):
             raise InputError("give the copy a name.")
         folder = editor.path.parent if editor.path else Path()
         # Windows quotes a path that is copied from its file manager.
-        target = (folder / Path(self.path.strip().strip('"')).expanduser()).absolute()
+        typed = Path(self.path.strip().strip('"'))
+        target = (folder / (typed.expanduser() if typed.parts[:1] == ("~",) else typed)).absolute()
         editor.save_copy(target)
         return f"Saved a copy as {target}."
 
@@ -122,7 +135,7 @@ class Names(Action):
                 editor.use_names(path)
             except InputError as error:
                 raise InputError(str(error).replace(str(path), self.file)) from None
-        return f"Named {len(editor.current.name_list):,} rows."
+        return f"Named {counted(len(editor.current.name_list), 'row')}."
 
 
 class Request(Struct, forbid_unknown_fields=True):
@@ -223,6 +236,7 @@ def _file(shelf: Shelf) -> Data:
         "name": editor.path.name if editor.path else "",
         "copyName": copy_name(shelf),
         "hasRows": shelf.has_rows,
+        "hasRange": shelf.has_range,
         "loads": editor.loads,
         "unsaved": editor.unsaved,
         "undo": editor.done[-1].label if editor.done else "",
@@ -246,7 +260,7 @@ def _launch(shelf: Shelf, view: View) -> Data:
     withheld = {it["id"] for branch in launch["chain"] for it in branch["withheld"]}
     labels = {it: shelf.label(it) for it in {*withheld, *(it["id"] for it in launch["kinds"])}}
     return launch | {
-        "ghost": original and trails_of(original.trails),
+        "ghost": original and trails_of(original.trails) | summary_of(original),
         "labels": labels,
         "scene": account.scene,
         "grounds": fields_of(Scene)["ground"].choices,

@@ -29,8 +29,8 @@ class KindShelf(Shelf):
         super().__init__(staging)
         self.editor, self.title = editor, "Kinds"
 
-    def rows(self) -> list[tuple[str, str]]:
-        return [(name, self.label(name) or "") for name in self.editor.current]
+    def rows(self) -> list[tuple[str, str, str]]:
+        return [(name, self.label(name) or "", "") for name in self.editor.current]
 
     def first_row(self) -> str:
         return next(iter(self.editor.current))
@@ -93,12 +93,14 @@ def _entries(kinds: Kinds, name: str, before: Mapping[str, str]) -> Iterator[Ent
 
 
 class GuardianShelf(KindShelf):
+    has_range = False  # a range study keeps one aim, and the guardian aims at each target anew
+
     def __init__(self, staging: Callable[[Scene], Scene] = lambda scene: scene) -> None:
         super().__init__(KindEditor(None, guardian.kinds()), staging)
         self.title = "Chaos Guardian"
 
-    def rows(self) -> list[tuple[str, str]]:
-        return [(name, self.label(name) or "") for name in guardian.TYPES]
+    def rows(self) -> list[tuple[str, str, str]]:
+        return [(name, self.label(name) or "", "") for name in guardian.TYPES]
 
     def label(self, row: str) -> str | None:
         return f"type {guardian.TYPES[row].number}" if row in guardian.TYPES else None
@@ -124,10 +126,7 @@ class GuardianShelf(KindShelf):
         return guardian_shot.fire(view.fire, _rules(view), scene, power, edited=kinds)
 
     def range(self, view: View) -> Callable[[], RangeStudy]:
-        raise InputError(
-            "the range study has no power to give a guardian's projectile; "
-            "`arcshot guardian survive` shows what reaches a player."
-        )
+        raise InputError("`arcshot guardian survive` shows what reaches a player.")
 
     def switches(self, view: View, account: Account) -> list[Switch]:
         return [Switch("rules", _rules(view), RULES, None)]

@@ -17,6 +17,7 @@ MOST_POINTS = 100_000  # of trails, besides each projectile's first and last
 MOST_MARKS = 5_000  # of hits, and of blasts
 MOST_LINES = 200  # of the chain, and of each list of events
 WALK_POINTS = 120  # of an actor that moves
+_IMPACTS = ("terrain", "actor")
 
 Data = dict[str, Any]
 
@@ -51,6 +52,16 @@ def trails_of(trails: Trails) -> Data:
     }
 
 
+def summary_of(account: Account) -> Data:
+    return {
+        "outcome": wording.outcome_sentence(account),
+        "totals": [
+            f"{it.actor}: {wording.attack_phrase(it.damage, it.channels)}"
+            for it in account.totals[:MOST_LINES]
+        ],
+    }
+
+
 def recording(account: Account) -> Data:
     projectiles, branches = account.projectiles, fold(account)
     places = {it.id: at for at, it in enumerate(projectiles)}
@@ -59,7 +70,7 @@ def recording(account: Account) -> Data:
     endings = _numbered(phrases)
     shots = [
         (
-            *(kinds[it.kind], endings[phrase], it.cause in ("terrain", "actor")),
+            *(kinds[it.kind], endings[phrase], it.cause in _IMPACTS),
             -1 if it.parent is None else places[it.parent],
             *(it.path, it.launch_speed, it.end_speed),
         )
@@ -69,6 +80,7 @@ def recording(account: Account) -> Data:
     blasts = [it for it in account.incidents if it.what == "blast"][:MOST_MARKS]
     return {
         **trails_of(account.trails),
+        **summary_of(account),
         "shots": np.array(shots, np.float32),
         "hits": np.array([(it.time, *it.position, places[it.projectile]) for it in hits]),
         "blasts": np.array([(it.time, *it.position, places[it.projectile]) for it in blasts]),
@@ -76,11 +88,6 @@ def recording(account: Account) -> Data:
         "endings": list(endings),
         "duration": account.duration,
         "hz": account.scene.hz,
-        "outcome": wording.outcome_sentence(account),
-        "totals": [
-            f"{it.actor}: {wording.attack_phrase(it.damage, it.channels)}"
-            for it in account.totals[:MOST_LINES]
-        ],
         "warnings": _warnings(account),
         "chain": [_branch(it) for it in branches[:MOST_LINES]],
         "unlisted": max(len(branches) - MOST_LINES, 0),
@@ -134,14 +141,15 @@ def _events(account: Account, branches: list[Branch]) -> list[Data]:
     for branch in branches[:MOST_LINES]:
         for phrase, group in branch.endings.items():
             text = f"{_plural(phrase, len(group))} at {wording.region(it.end for it in group)}"
-            lines.append(line("ending", [it.ended for it in group], branch.kind, text))
+            what = "struck" if group[0].cause in _IMPACTS else "ending"
+            lines.append(line(what, [it.ended for it in group], branch.kind, text))
     for what, folded in {
         "hit": wording.fold_events(account.hits, wording.hit_phrase),
         "suppressed": wording.fold_events(account.suppressed, wording.suppressed_phrase),
         "incident": wording.fold_events(account.incidents, wording.incident_phrase),
     }.items():
         lines += [line(what, it.times, it.kind, it.text) for it in folded[:MOST_LINES]]
-    return sorted(lines, key=lambda it: (it["time"], it["what"] == "ending"))
+    return sorted(lines, key=lambda it: (it["time"], it["what"] != "hit"))
 
 
 def _cast(account: Account) -> list[Data]:

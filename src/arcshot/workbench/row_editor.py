@@ -84,11 +84,11 @@ class _Patch:
             moved = np.flatnonzero(before.data[was] != after.data[now]).tolist()
             for field in after.layout.fields:
                 near = any(0 <= byte - field.offset < 4 * field.count for byte in moved)
-                if near and text_of(old, field.name) != text_of(new, field.name):
+                if near and _text_of(old, field.name) != _text_of(new, field.name):
                     yield old, new, field.name
 
 
-def text_of(row: Row, field: str) -> str:
+def _text_of(row: Row, field: str) -> str:
     return row.name if field == NAME else format_value(row[field])
 
 
@@ -156,7 +156,13 @@ class RowEditor(Editor[Source]):
         before, report = self.current.copy(), Report()
         with self.current.all_or_nothing():
             make(report)
-        names = dict.fromkeys(it.table for it in (*report.changes, *report.additions))
+            names = {it.table: None for it in report.changes}
+            names |= {it.table: None for it in report.additions}
+            if loose := names.keys() & self.current.loose_tables.keys():
+                raise InputError(
+                    f"{min(loose)} is a file of its own, so a change to it could not be saved; "
+                    "open the game's whole archive."
+                )
         self._touched |= names
         patches = [_Patch(_table(before, it), _table(self.current, it)) for it in names]
         relinks = bool(report.additions) or any(it.field in _RELINKING for it in report.changes)
@@ -228,7 +234,7 @@ class RowEditor(Editor[Source]):
         for patch, before, after in self._patches(self.base, self.current):
             yield from (Difference(patch.table, str(row_id)) for row_id in patch.added_ids)
             for old, new, field in patch.fields(before, after):
-                texts = text_of(old, field), text_of(new, field)
+                texts = _text_of(old, field), _text_of(new, field)
                 yield Difference(patch.table, str(new.id), field, *texts)
 
     def _carry_over(self, base: Source, edited: Source) -> list[str]:
@@ -241,8 +247,8 @@ class RowEditor(Editor[Source]):
                 table = _table(self.current, patch.table)
                 _add_again(patch, table, report)
                 for old, new, field in patch.fields(before, after):
-                    row, ours = table[new.id], text_of(new, field)
-                    if (theirs := text_of(row, field)) not in (text_of(old, field), ours):
+                    row, ours = table[new.id], _text_of(new, field)
+                    if (theirs := _text_of(row, field)) not in (_text_of(old, field), ours):
                         where = f"{table.name} {row.id} {field}"
                         clashes.append(f"{where}: your {ours} replaces the file's {theirs}.")
                     edit_rows([row], [Edit(field, "=", ours)], report)
@@ -255,8 +261,6 @@ class RowEditor(Editor[Source]):
         self.current.save(path, overwrite=overwrite)
 
     def _write_in_place(self) -> Path | None:
-        if loose := {it.table for it in self.differences()} & set(self.current.loose_tables):
-            raise InputError(f"{min(loose)} is a file of its own; download the changes as CSV.")
         return self.current.save(in_place=True)
 
     def changes_as_csv(self) -> tuple[str, bytes]:

@@ -12,6 +12,8 @@ from arcshot.souls.edits import NAME
 from arcshot.souls.fields import FieldInfo, grouped
 from arcshot.souls.flight import ASSUMPTIONS, Reading
 from arcshot.souls.flight.demo import DEFAULT_DEMO
+from arcshot.souls.formats.layout import Layout
+from arcshot.souls.formats.numbers import format_value
 from arcshot.souls.links import ATTACK_FIELD, SIDES
 from arcshot.souls.search import matching
 from arcshot.souls.table import Row
@@ -22,7 +24,7 @@ from arcshot.study.findings import SEVERITIES, Finding
 from arcshot.study.range import RangeStudy, row_range
 from arcshot.study.scene import Scene
 from arcshot.text import counted, some
-from arcshot.workbench.row_editor import RowEditor, text_of
+from arcshot.workbench.row_editor import RowEditor
 from arcshot.workbench.shelf import Entry, Form, Relative, Shelf, Switch, View
 
 SHOOTER = "shooter"  # switched beside the assumptions
@@ -46,6 +48,13 @@ def _declared(table: Table) -> list[FieldInfo]:
     return [info for group in grouped(table).values() for info in group]
 
 
+@lru_cache(maxsize=8)
+def _texts(layout: Layout, row: bytes) -> dict[str, str]:
+    """An edit leaves either the bullet or its attack as it was, so both are remembered."""
+    data = np.frombuffer(row, np.uint8)[None]
+    return {it.name: format_value(it.read(data).item()) for it in layout.fields if not it.padding}
+
+
 class RowShelf(Shelf):
     editor: RowEditor
     has_rows = True
@@ -60,6 +69,7 @@ class RowShelf(Shelf):
         self.editor, self._assumed = editor, assumptions or {}
         self.title = editor.current.game.title if editor.path else "Demo bullets"
         self._checked: tuple[object, list[Finding]] = (None, [])
+        self._original: tuple[object, Account | None] = (None, None)
 
     @property
     def _source(self) -> Source:
@@ -73,9 +83,20 @@ class RowShelf(Shelf):
     def warnings(self) -> list[str]:
         return self._source.warnings
 
-    def rows(self) -> list[tuple[str, str]]:
+    def rows(self) -> list[tuple[str, str, str]]:
         ids = map(str, self._source.bullets.ids.tolist())
-        return list(zip(ids, self._source.labels, strict=True))
+        return list(zip(ids, self._source.labels, self._hints(), strict=True))
+
+    def _hints(self) -> Iterator[str]:
+        links, ids = self.editor.links, self._source.bullets.ids.tolist()
+        parents = {
+            child: parent
+            for children in links.child_ids.values()
+            for parent, child in zip(ids, children.tolist(), strict=True)
+        }
+        for it in ids:
+            fired = (f"{trigger.kind} {trigger.id}" for trigger in links.fired_by(it))
+            yield next(fired, f"child of {parents[it]}" if it in parents else "")
 
     def first_row(self) -> str:
         table = self._source.bullets
@@ -83,7 +104,10 @@ class RowShelf(Shelf):
             return str(DEFAULT_DEMO)
         # The first rows of a game's table are mostly blanks and tests.
         moves = (table.column("initVellocity") > 0) & (table.column("numShoot") > 0)
-        return str(table.ids[np.argmax(moves * (1 + self.editor.links.deals_damage))])
+        links = self.editor.links
+        thrown = [it for it, by in links.triggers.items() if by[-1].kind in ("item", "spell")]
+        merit = moves * (1 + links.deals_damage + 2 * np.isin(table.ids, thrown))
+        return str(table.ids[np.argmax(merit)])
 
     def label(self, row: str) -> str | None:
         return self._source.label(int(row)) if kind_name(row) in self._source.bullets else None
@@ -113,10 +137,13 @@ class RowShelf(Shelf):
 
     def fire_original(self, view: View) -> Account | None:
         root, base = row_id(view.fire), self.editor.base
-        edited = {it.row for it in self.editor.differences() if it.table == games.BULLET}
-        if root not in base.bullets or edited.isdisjoint(map(str, self.editor.links.chain(root))):
+        chain = map(str, self.editor.links.chain(root))
+        if root not in base.bullets or set(self.changed_rows()).isdisjoint(chain):
             return None
-        return self._fire(base, view)
+        launch = self.editor.loads, root, self.scene(view), self._assumptions(view), self.side(view)
+        if self._original[0] != launch:
+            self._original = launch, self._fire(base, view)
+        return self._original[1]
 
     def range(self, view: View) -> Callable[[], RangeStudy]:
         launch = row_id(view.fire), self.scene(view), self._assumptions(view), self.side(view)
@@ -196,8 +223,9 @@ class RowShelf(Shelf):
         }
         about = "The row's own name, as the file keeps it."
         yield Entry(NAME, "Name", "", "text", row.name, was.get(NAME), help=about)
+        texts = _texts(row.table.layout, row.table.data[row.index].tobytes())
         for info in _declared(before or row.table):
-            value = text_of(row, info.name)
+            value = texts[info.name]
             options = {str(it): f"{it} · {label}" for it, label in info.options.items()}
             entry = Entry(
                 *(info.name, info.label, info.group, _KINDS[info.kind], value),
@@ -223,5 +251,5 @@ class RowShelf(Shelf):
         elif name == games.BULLET:
             entry.link, entry.note = entry.value, self._source.label(target) or f"Bullet {target}"
         else:
-            entry.note = table[target].name.strip() or f"{name} {target}"
             entry.link = name if name in games.ATTACKS.values() else ""
+            entry.note = table[target].name.strip() or entry.link

@@ -8,17 +8,17 @@ from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
+import fastapi
 import msgspec
 import uvicorn
 import watchfiles
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from nicegui import Event, app, ui
 from starlette.concurrency import run_in_threadpool
 
 from arcshot.engine.jit.loading import load_engine
 from arcshot.errors import InputError
-from arcshot.workbench import bench as asking
-from arcshot.workbench.bench import Bench
+from arcshot.workbench.bench import Bench, Request
 from arcshot.workbench.guard import LOOPBACK, LocalOnly
 from arcshot.workbench.recording import packed
 from arcshot.workbench.shelf import Shelf
@@ -47,6 +47,7 @@ async def _watch(bench: Bench, shelf: Shelf, stop: asyncio.Event) -> None:
     # The folder is watched, because tools save by renaming a new file over the old one.
     files = {it for path in shelf.editor.files for it in (path.absolute(), path.resolve())}
     names = {it.name.casefold() for it in files}
+    await run_in_threadpool(bench.notice_change, shelf)  # since it was opened
     async for _ in watchfiles.awatch(
         *{it.parent for it in files},
         watch_filter=lambda _, path: Path(path).name.casefold() in names,
@@ -60,8 +61,9 @@ async def _watch(bench: Bench, shelf: Shelf, stop: asyncio.Event) -> None:
 
 def _application(bench: Bench) -> FastAPI:
     changed: Event[int] = Event()
-    questions = {it.__name__: it for it in (bench.show, bench.search, bench.check, bench.range)}
-    questions["csv"] = bench.csv
+    questions = {
+        it.__name__: it for it in (bench.show, bench.search, bench.check, bench.range, bench.csv)
+    }
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -77,12 +79,12 @@ def _application(bench: Bench) -> FastAPI:
 
     def answer(question: str, body: bytes) -> bytes:
         try:
-            return packed(questions[question](msgspec.json.decode(body, type=asking.Request)))
+            return packed(questions[question](msgspec.json.decode(body, type=Request)))
         except (InputError, msgspec.DecodeError) as error:
             return packed({"failed": str(error)})
 
     @outer.post("/ask/{question}")
-    async def ask(question: str, request: Request) -> Response:
+    async def ask(question: str, request: fastapi.Request) -> Response:
         if question not in questions:
             return Response(status_code=404)
         data = await run_in_threadpool(answer, question, await request.body())

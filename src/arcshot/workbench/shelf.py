@@ -68,6 +68,7 @@ class Shelf(ABC):
     title: str
     editor: Editor[Any]
     has_rows = False  # a game's: they have attacks, name lists and CSV, and can be cloned
+    has_range = True
 
     def __init__(self, staging: Callable[[Scene], Scene] = lambda scene: scene) -> None:
         self._staging = staging  # the command line's changes to a scene
@@ -88,8 +89,8 @@ class Shelf(ABC):
         return []
 
     @abstractmethod
-    def rows(self) -> list[tuple[str, str]]:
-        """Each row's id and label."""
+    def rows(self) -> list[tuple[str, str, str]]:
+        """Each row's id, its label, and a hint to show if it has no label."""
 
     @abstractmethod
     def first_row(self) -> str: ...

@@ -41,12 +41,22 @@ export class Cameras {
     this.rigs = {};
     for (const name of Object.keys(WAYS)) {
       const flat = name !== "free";
-      const camera = flat ? new THREE.OrthographicCamera(-1, 1, 1, -1, 1, 2 * FLAT_DEPTH) : new THREE.PerspectiveCamera(32, 1, 0.1, 2e4);
+      const camera = flat
+        ? new THREE.OrthographicCamera(-1, 1, 1, -1, 1, 2 * FLAT_DEPTH)
+        : new THREE.PerspectiveCamera(32, 1, 0.1, 2e4);
       if (name === "top") camera.up.set(-1, 0, 0); // forward is to the right, as from the side
       const controls = new OrbitControls(camera, element);
-      Object.assign(controls, { enableRotate: !flat, zoomToCursor: true, enabled: false, maxDistance: 2 * FLAT_DEPTH });
+      Object.assign(controls, {
+        enableRotate: !flat,
+        zoomToCursor: true,
+        enabled: false,
+        maxDistance: 2 * FLAT_DEPTH,
+      });
       if (flat) [controls.mouseButtons.LEFT, controls.touches.ONE] = [THREE.MOUSE.PAN, THREE.TOUCH.PAN];
       controls.addEventListener("change", onChange);
+      const pose = () => [...camera.position, camera.zoom].join();
+      controls.addEventListener("start", () => (this.grabbedAt = pose()));
+      controls.addEventListener("end", () => (this.moved ||= this.grabbedAt !== pose()));
       this.rigs[name] = { camera, controls };
     }
     this.choose("free");
@@ -65,7 +75,13 @@ export class Cameras {
     }
   }
 
+  outgrown(flight) {
+    const outside = ({ x, y, z }) => Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 0.97;
+    return !this.moved && outline(flight).some((place) => outside(place.project(this.camera)));
+  }
+
   frame(flight) {
+    this.moved = false;
     const places = outline(flight);
     const centre = new THREE.Box3().setFromPoints(places).getCenter(new THREE.Vector3());
     for (const [name, { camera, controls }] of Object.entries(this.rigs)) {
@@ -76,7 +92,10 @@ export class Cameras {
       let need = 1.5; // half the view's height, or the free camera's distance
       for (const place of places) {
         const off = place.clone().sub(centre);
-        const half = Math.max(Math.abs(off.dot(right)) / camera.aspect / FILLED.x, Math.abs(off.dot(up)) / FILLED.y);
+        const half = Math.max(
+          Math.abs(off.dot(right)) / camera.aspect / FILLED.x,
+          Math.abs(off.dot(up)) / FILLED.y,
+        );
         need = Math.max(need, slope ? half / slope + off.dot(way) : half);
       }
       camera.zoom = slope ? 1 : 1 / need;
@@ -84,13 +103,16 @@ export class Cameras {
       camera.updateProjectionMatrix();
       controls.target.copy(centre);
       controls.update();
+      camera.updateMatrixWorld();
     }
   }
 
   // In pixels from the top left, or null behind the camera.
   onScreen(place) {
     const seen = mirrored(place).project(this.camera);
-    return Math.abs(seen.z) > 1 ? null : seen.set(((seen.x + 1) * this.size.x) / 2, ((1 - seen.y) * this.size.y) / 2, 0);
+    return Math.abs(seen.z) > 1
+      ? null
+      : seen.set(((seen.x + 1) * this.size.x) / 2, ((1 - seen.y) * this.size.y) / 2, 0);
   }
 
   get focus() {
@@ -105,7 +127,10 @@ export class Cameras {
 
   caster(pointer) {
     const caster = new THREE.Raycaster();
-    caster.setFromCamera({ x: (2 * pointer.x) / this.size.x - 1, y: 1 - (2 * pointer.y) / this.size.y }, this.camera);
+    caster.setFromCamera(
+      { x: (2 * pointer.x) / this.size.x - 1, y: 1 - (2 * pointer.y) / this.size.y },
+      this.camera,
+    );
     return caster;
   }
 }

@@ -52,7 +52,10 @@ export const SaveDialog = {
 
 export const CloneDialog = {
   components: { Modal },
-  setup: () => ({ store, clone: reactive({ do: "clone", new_id: "", chain: true, private_attack: false, repoint: false }) }),
+  setup: () => ({
+    store,
+    clone: reactive({ do: "clone", new_id: "", chain: true, private_attack: false, repoint: false }),
+  }),
   template: `
     <Modal :title="'Clone ' + store.view.row" v-slot="{ perform }">
       <form class="choices" @submit.prevent="perform(clone)">

@@ -9,7 +9,11 @@ const Assumptions = {
   setup() {
     const groups = computed(() => {
       const having = (matters) => store.flight.switches.filter((it) => it.matters === matters);
-      const titled = { "The other answer changes this launch": having(true), "Your choice": having(null), "No effect on this launch": having(false) };
+      const titled = {
+        "The other answer changes this launch": having(true),
+        "Your choice": having(null),
+        "No effect on this launch": having(false),
+      };
       return Object.entries(titled).filter(([, switches]) => switches.length);
     });
     return { store, groups, assume };
@@ -58,19 +62,32 @@ const Changes = {
 
 export default {
   setup() {
-    const tab = ref("Events");
-    const panes = { Events: Timeline, Range: RangeChart, Scene: SceneForm, Assumptions, Changes };
+    const chosen = ref("Events");
+    const panes = computed(() => {
+      return {
+        Events: Timeline,
+        ...(store.file.hasRange && { Range: RangeChart }),
+        Scene: SceneForm,
+        Assumptions,
+        Changes,
+      };
+    });
+    const tab = computed(() => (chosen.value in panes.value ? chosen.value : "Events"));
     const counts = computed(() => ({
-      Assumptions: store.flight && store.flight.switches.filter((it) => it.matters).length + store.flight.guesses.length + store.flight.unsimulated.length,
+      Assumptions:
+        store.flight &&
+        store.flight.switches.filter((it) => it.matters).length +
+          store.flight.guesses.length +
+          store.flight.unsimulated.length,
       Changes: store.file.changeCount,
     }));
     const staged = computed(() => Object.keys(store.view.scene).length > 0 || store.view.power !== null);
-    return { store, tab, panes, counts, staged, resetScene, downloadChanges };
+    return { store, chosen, tab, panes, counts, staged, resetScene, downloadChanges };
   },
   template: `
     <section class="drawer panel">
       <div class="tabs" role="tablist">
-        <button v-for="(_, name) in panes" role="tab" :aria-selected="tab === name" @click="tab = name">
+        <button v-for="(_, name) in panes" role="tab" :aria-selected="tab === name" @click="chosen = name">
           {{ name }} <span class="count" v-if="counts[name]">{{ counts[name] }}</span>
         </button>
         <button v-if="tab === 'Changes' && counts.Changes && store.file.hasRows" class="link last" @click="downloadChanges">Download as CSV</button>

@@ -1,8 +1,16 @@
 // A recorded launch: where everything was at any time.
 
 const COLORS = [
-  "#5cc8ff", "#ffb454", "#5fe0a8", "#ff8fc7", "#b9a0ff",
-  "#f2e56b", "#ff8a70", "#6ee7e7", "#b5d96a", "#c9b49a",
+  "#5cc8ff",
+  "#ffb454",
+  "#5fe0a8",
+  "#ff8fc7",
+  "#b9a0ff",
+  "#f2e56b",
+  "#ff8a70",
+  "#6ee7e7",
+  "#b5d96a",
+  "#c9b49a",
 ];
 export const POINT = 5; // numbers in a point of a trail (time, x, y, z, radius), and in a mark
 const SHOT = 7;

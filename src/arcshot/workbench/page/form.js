@@ -68,20 +68,36 @@ export default {
     const [tab, filter, everything, helped] = [ref(0), ref(""), ref(false), shallowRef(null)];
     const form = computed(() => store.forms[tab.value] ?? store.forms[0]);
     const findings = computed(() => store.findings.filter((it) => String(it.row) === store.view.row));
-    const findingOf = (entry) => (form.value === store.forms[0] ? findings.value.find((it) => it.field === entry.name) : null);
-    const elsewhere = computed(() => findings.value.filter((it) => !store.forms[0]?.entries.some(({ name }) => name === it.field)));
+    const findingOf = (entry) =>
+      form.value === store.forms[0] ? findings.value.find((it) => it.field === entry.name) : null;
+    const elsewhere = computed(() =>
+      findings.value.filter((it) => !store.forms[0]?.entries.some(({ name }) => name === it.field)),
+    );
     const groups = computed(() => {
       const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
       const wanted = (entry) => {
-        if (!words.length) return everything.value || !entry.usual || entry.was !== undefined || kept.has(entry.name) || findingOf(entry);
-        return words.every((word) => `${entry.label} ${entry.name} ${entry.group}`.toLowerCase().includes(word));
+        if (!words.length)
+          return (
+            everything.value ||
+            !entry.usual ||
+            entry.was !== undefined ||
+            kept.has(entry.name) ||
+            findingOf(entry)
+          );
+        return words.every((word) =>
+          `${entry.label} ${entry.name} ${entry.group}`.toLowerCase().includes(word),
+        );
       };
       const entries = form.value.entries.filter(wanted);
       if (!words.length && !everything.value) for (const { name } of entries) kept.add(name);
       return Map.groupBy(entries, (entry) => entry.group);
     });
     const kept = new Set(); // a field that is put back to its default does not vanish under the pointer
-    watch(() => `${form.value?.table} ${form.value?.row}`, () => (kept.clear(), (helped.value = null)), { flush: "sync" });
+    watch(
+      () => `${form.value?.table} ${form.value?.row}`,
+      () => (kept.clear(), (helped.value = null)),
+      { flush: "sync" },
+    );
     const hidden = computed(() => form.value.entries.length - [...groups.value.values()].flat().length);
 
     function follow({ link }) {
@@ -90,7 +106,21 @@ export default {
       else showRow(link);
     }
 
-    return { store, tab, filter, everything, helped, form, groups, hidden, findingOf, elsewhere, follow, fire, act };
+    return {
+      store,
+      tab,
+      filter,
+      everything,
+      helped,
+      form,
+      groups,
+      hidden,
+      findingOf,
+      elsewhere,
+      follow,
+      fire,
+      act,
+    };
   },
   template: `
     <section class="form" v-if="form" aria-label="Fields">

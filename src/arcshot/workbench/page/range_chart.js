@@ -14,7 +14,13 @@ function seriesOf(name, values, color, yAxisIndex, distances) {
     const data = values.map((it, at) => [distances[at], pick(it)]);
     return { type: "line", name, color, yAxisIndex, symbol: "none", data, ...more };
   };
-  const band = { stack: name, stackStrategy: "all", lineStyle: { width: 0 }, tooltip: { show: false }, silent: true };
+  const band = {
+    stack: name,
+    stackStrategy: "all",
+    lineStyle: { width: 0 },
+    tooltip: { show: false },
+    silent: true,
+  };
   return [
     line((it) => it.mean, { lineStyle: { width: 2, type: yAxisIndex ? "dotted" : "solid" } }),
     line((it) => it.low, band),
@@ -23,18 +29,35 @@ function seriesOf(name, values, color, yAxisIndex, distances) {
 }
 
 function optionOf({ distances, curves, hits }) {
-  const axis = { type: "value", axisLabel: { color: INK }, splitLine: { lineStyle: { color: RULE } }, splitNumber: 3 };
-  const nameOf = ({ label, unit }) => (unit.startsWith("%") ? `${label} (${unit})` : label);
+  const axis = {
+    type: "value",
+    axisLabel: { color: INK },
+    splitLine: { lineStyle: { color: RULE } },
+    splitNumber: 3,
+  };
+  const nameOf = ({ label, unit }) =>
+    label === "weapon" ? unit : unit.startsWith("%") ? `${label} (${unit})` : label;
   return {
     animation: false,
     grid: { left: 44, right: 36, top: 30, bottom: 24 },
     legend: { top: 0, textStyle: { color: INK }, itemWidth: 16, itemHeight: 3, icon: "rect" },
     // Drawn on the canvas, so that a channel's name is never read as HTML.
     tooltip: { trigger: "axis", renderMode: "richText", confine: true, valueFormatter: (it) => short(it) },
-    xAxis: { ...axis, splitNumber: 6, min: 0, max: "dataMax", axisLabel: { color: INK, formatter: "{value} m" } },
-    yAxis: [{ ...axis, show: curves.length > 0 }, { ...axis, minInterval: 1, splitLine: { show: false } }],
+    xAxis: {
+      ...axis,
+      splitNumber: 6,
+      min: 0,
+      max: "dataMax",
+      axisLabel: { color: INK, formatter: "{value} m" },
+    },
+    yAxis: [
+      { ...axis, show: curves.length > 0 },
+      { ...axis, minInterval: 1, splitLine: { show: false } },
+    ],
     series: [
-      ...curves.flatMap((it, at) => seriesOf(nameOf(it), it.values, COLORS[at % COLORS.length], 0, distances)),
+      ...curves.flatMap((it, at) =>
+        seriesOf(nameOf(it), it.values, COLORS[at % COLORS.length], 0, distances),
+      ),
       ...seriesOf("hits (right)", hits, "#c3ccda", 1, distances),
     ],
   };
@@ -45,17 +68,23 @@ export default {
     const [holder, study, working] = [ref(), shallowRef(null), ref(true)];
     let chart, timer, sizes;
     const load = latest(async () => {
-      const [answer, { echarts }] = await Promise.all([ask("range", { view: store.view }), import("nicegui-echart")]);
+      const [answer, { echarts }] = await Promise.all([
+        ask("range", { view: store.view }),
+        import("nicegui-echart"),
+      ]);
       if (!holder.value) return;
       [study.value, working.value] = [answer, false];
       chart ??= echarts.init(holder.value);
       chart.setOption(answer.failed ? {} : optionOf(answer), true);
     });
-    watch(() => JSON.stringify([{ ...store.view, row: "" }, store.revision]), () => {
-      working.value = true;
-      clearTimeout(timer);
-      timer = setTimeout(load, PAUSE_MS);
-    });
+    watch(
+      () => JSON.stringify([{ ...store.view, row: "" }, store.revision]),
+      () => {
+        working.value = true;
+        clearTimeout(timer);
+        timer = setTimeout(load, PAUSE_MS);
+      },
+    );
     onMounted(() => {
       (sizes = new ResizeObserver(() => chart?.resize())).observe(holder.value);
       load();

@@ -1,5 +1,5 @@
 // Every row, with a search box. AG Grid draws only those in view.
-import { onMounted, ref, watch } from "vue";
+import { computed, onMounted, ref, watch } from "vue";
 import * as AgGrid from "nicegui-aggrid";
 import { ask, latest } from "./asking.js";
 import { act, fire, openShelf, store } from "./store.js";
@@ -10,10 +10,16 @@ function element(tag, className, textContent = "") {
   return Object.assign(document.createElement(tag), { className, textContent });
 }
 
-function rowElement([id, label], changed, findings) {
+// A rough width is enough to tell which names need a second line.
+function heightOf([id, label], width) {
+  const wide = label.replace(/[ -~]/g, "").length;
+  return 7.5 * Math.max(id.length, 4) + 6.3 * (label.length + wide) + 44 > width ? 38 : 26;
+}
+
+function rowElement([id, label, hint], changed, findings) {
   const row = element("div", "listed");
   row.title = [`${id} ${label}`, ...(findings ?? []).map((it) => it.message)].join("\n");
-  row.append(element("span", "id", id), element("span", "name", label));
+  row.append(element("span", "id", id), element("span", label ? "label" : "label hint", label || hint));
   if (findings) row.append(element("i", findings[0].severity, ICONS[findings[0].severity]));
   if (changed) row.append(Object.assign(element("b", "dot changed"), { title: "Changed" }));
   return row;
@@ -36,8 +42,14 @@ export default {
     let [grid, found, listed, changed, findings] = [null, null, [], new Set(), new Map()];
 
     function fill() {
-      const tests = { "": () => true, changed: ([id]) => changed.has(id), findings: ([id]) => findings.has(id) };
-      listed = (found?.map((place) => store.rows[place]).filter(Boolean) ?? store.rows).filter(tests[only.value]);
+      const tests = {
+        "": () => true,
+        changed: ([id]) => changed.has(id),
+        findings: ([id]) => findings.has(id),
+      };
+      listed = (found?.map((place) => store.rows[place]).filter(Boolean) ?? store.rows).filter(
+        tests[only.value],
+      );
       shown.value = listed.length;
       grid.setGridOption("rowData", listed);
       reveal("middle");
@@ -69,36 +81,55 @@ export default {
     }
 
     onMounted(() => {
+      let width = holder.value.clientWidth;
       AgGrid.ModuleRegistry.registerModules([AgGrid.AllCommunityModule]);
       grid = AgGrid.createGrid(holder.value, {
         theme,
         headerHeight: 0,
         rowHeight: 26,
+        getRowHeight: ({ data }) => heightOf(data, width),
+        onGridSizeChanged: ({ clientWidth }) =>
+          clientWidth !== width && ((width = clientWidth), grid.resetRowHeights()),
         rowBuffer: 4,
         animateRows: false,
         suppressCellFocus: true,
         suppressNoRowsOverlay: true,
         rowData: [],
-        columnDefs: [{
-          flex: 1,
-          cellDataType: false,
-          valueGetter: ({ data }) => data[0],
-          cellClassRules: { current: ({ value }) => value === store.view.fire },
-          cellRenderer: ({ data }) => rowElement(data, changed.has(data[0]), findings.get(data[0])),
-        }],
+        columnDefs: [
+          {
+            flex: 1,
+            cellDataType: false,
+            valueGetter: ({ data }) => data[0],
+            cellClassRules: { current: ({ value }) => value === store.view.fire },
+            cellRenderer: ({ data }) => rowElement(data, changed.has(data[0]), findings.get(data[0])),
+          },
+        ],
         onRowClicked: ({ data }) => (holder.value.focus(), fire((wanted = data[0]))),
       });
-      watch(() => JSON.stringify(store.file.changedRows), () => {
-        changed = new Set(store.file.changedRows);
-        mark("changed");
-      }, { immediate: true });
-      watch(() => store.findings, () => {
-        findings = Map.groupBy(store.findings, (it) => String(it.row));
-        mark("findings");
-      });
-      watch(() => store.view.shelf, () => ([query.value, only.value] = ["", ""]));
+      watch(
+        () => JSON.stringify(store.file.changedRows),
+        () => {
+          changed = new Set(store.file.changedRows);
+          mark("changed");
+        },
+        { immediate: true },
+      );
+      watch(
+        () => store.findings,
+        () => {
+          findings = Map.groupBy(store.findings, (it) => String(it.row));
+          mark("findings");
+        },
+      );
+      watch(
+        () => store.view.shelf,
+        () => ([query.value, only.value] = ["", ""]),
+      );
       watch([() => store.rows, query, only], search, { immediate: true });
-      watch(() => store.view.fire, () => (mark(), reveal()));
+      watch(
+        () => store.view.fire,
+        () => (mark(), reveal()),
+      );
     });
 
     function chooseNames({ target }) {
@@ -109,7 +140,10 @@ export default {
       target.value = "";
     }
 
-    return { store, holder, query, only, shown, complaint, move, chooseNames, openShelf };
+    const nameless = computed(
+      () => store.file.hasRows && store.rows.filter(([, label]) => label).length < store.rows.length / 20,
+    );
+    return { store, nameless, holder, query, only, shown, complaint, move, chooseNames, openShelf };
   },
   template: `
     <nav class="rows panel" @keydown.down.prevent="move(1)" @keydown.up.prevent="move(-1)">
@@ -127,6 +161,7 @@ export default {
       </div>
       <p class="empty" v-if="!shown">{{ complaint || "No row matches." }}</p>
       <div class="grid" ref="holder" tabindex="0" aria-label="Rows"></div>
+      <p class="advice" v-if="nameless">This file leaves its rows unnamed. A name list from Paramdex or Smithbox makes them searchable.</p>
       <footer>
         <span class="dim">{{ shown < store.rows.length ? shown.toLocaleString("en") + " of " : "" }}{{ store.rows.length.toLocaleString("en") }}
           {{ store.rows.length === 1 ? "row" : "rows" }}</span>

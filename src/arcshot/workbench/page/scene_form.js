@@ -1,7 +1,7 @@
 // The scene's controls: the options of `arcshot fire`.
 import { computed } from "vue";
 import { short } from "./flight.js";
-import { changeScene, resetScene, setPower, store } from "./store.js";
+import { changeScene, setPower, store } from "./store.js";
 
 // One number or several. An emptied box gives null.
 const Numbers = {
@@ -30,12 +30,15 @@ export default {
   setup() {
     const scene = computed(() => store.flight.scene);
     const one = (name) => (value) => changeScene({ [name]: value ?? undefined });
-    const ofTarget = (name) => (...values) => changeScene({ target: { [name]: values } });
+    const ofTarget =
+      (name) =>
+      (...values) =>
+        changeScene({ target: { [name]: values } });
     async function aimAtSomeone(wanted) {
       await changeScene({ target: wanted ? undefined : null });
       if (wanted && !scene.value.target) await changeScene({ target: {} });
     }
-    return { store, scene, one, ofTarget, aimAtSomeone, changeScene, resetScene, setPower };
+    return { store, scene, one, ofTarget, aimAtSomeone, changeScene, setPower };
   },
   template: `
     <div class="settings">

@@ -18,7 +18,11 @@ export default {
   setup() {
     const [element, camera, cell, broken] = [ref(), ref("free"), ref(1), ref(false)];
     let dragged;
-    const sendDrag = latest(() => changeScene(dragged));
+    const sendDrag = latest(async () => {
+      const sent = dragged;
+      await changeScene(sent);
+      if (dragged === sent) dragged = null;
+    });
     const on = {
       pick: (shot) => (store.picked = shot),
       move: (changes) => ((dragged = changes), sendDrag()),
@@ -27,10 +31,19 @@ export default {
     onMounted(() => {
       try {
         stage = new Stage(element.value, on);
-      } catch {
+      } catch (error) {
+        console.error(error);
         return (broken.value = true);
       }
-      watch(() => store.flight, (flight) => stage.show(flight), { immediate: true });
+      let loads = store.file.loads;
+      watch(
+        () => store.flight,
+        (flight) => {
+          stage.show(flight, { keepCamera: store.file.loads !== loads || dragged });
+          loads = store.file.loads;
+        },
+        { immediate: true },
+      );
       watchEffect(() => {
         Object.assign(stage, { time: clock.time, picked: store.picked });
         stage.cameras.choose(camera.value);
@@ -38,15 +51,35 @@ export default {
       });
     });
     const picked = computed(() => (store.picked < 0 ? null : store.flight?.describe(store.picked)));
+    const before = computed(() => {
+      const [now, then] = [store.flight, store.flight.ghost].map(
+        (it) => it && [it.outcome, ...it.totals.slice(0, 2)],
+      );
+      return then?.filter((line) => !now.includes(line)).join(" ");
+    });
     const frame = () => store.flight && stage.cameras.frame(store.flight);
-    return { store, element, camera, cell, broken, picked, frame, short, showRow, savePicture, resetScene };
+    return {
+      store,
+      element,
+      camera,
+      cell,
+      broken,
+      picked,
+      before,
+      frame,
+      short,
+      showRow,
+      savePicture,
+      resetScene,
+    };
   },
   template: `
     <div class="stage" ref="element" :class="{ stale: store.problem }">
       <div class="over top">
         <div class="outcome" v-if="store.flight">
           <h2>{{ store.flight.outcome }}</h2>
-          <p v-for="total in store.flight.totals.slice(0, 2)">{{ total }}</p>
+          <p v-for="total in store.flight.totals.slice(0, 2)" class="dim">{{ total }}</p>
+          <p v-if="before" class="before">Before your edits: {{ before }}</p>
           <p v-for="warning in store.flight.warnings.slice(0, 3)" class="warning">{{ warning }}</p>
         </div>
         <div class="tools" v-if="!broken">
@@ -58,8 +91,8 @@ export default {
         </div>
       </div>
       <div class="over key" v-if="store.flight">
-        <span><b class="hit">◆</b> hit</span><span><b>✕</b> struck</span><span><b>○</b> ended</span>
-        <span v-if="store.flight.blasts.length"><b>✳</b> blast</span>
+        <span><b class="sign hit"></b> hit</span><span><b class="sign struck"></b> impact</span><span><b class="sign"></b> other ending</span>
+        <span v-if="store.flight.blasts.length"><b class="sign incident"></b> blast</span>
         <span v-if="store.flight.ghost"><b class="ghost"></b> before your edits</span>
         <span class="last">{{ cell }} m grid</span>
       </div>

@@ -1,6 +1,6 @@
 // What stands in a scene: the grid, the ground, actors and terrain.
 import { THREE } from "nicegui-scene";
-import { roundStep } from "./flight.js";
+import { POINT, roundStep } from "./flight.js";
 
 const ROLES = { shooter: "#8b98ad", ally: "#8b98ad", target: "#d9a79c", enemy: "#b98a86", object: "#a69bc4" };
 const GROUNDS = { water: "#3d8fe0", shallows: "#4fb3d9", swamp: "#6f9a3c", oil: "#9c6a2f" };
@@ -8,13 +8,22 @@ const PLAIN_GROUND = "#7186a8";
 const CELL_PIXELS = 7; // the least that a grid cell takes on the screen
 const WALL_MARGIN = 1.5; // m: only the part of the wall near the flight is drawn
 
-const faint = (color, opacity) => ({ color, opacity, transparent: true, depthWrite: false, side: THREE.DoubleSide });
+const faint = (color, opacity) => ({
+  color,
+  opacity,
+  transparent: true,
+  depthWrite: false,
+  side: THREE.DoubleSide,
+});
 
 export class Grid extends THREE.Group {
   constructor() {
     super();
     const shaded = { ...faint("#fff", 1), vertexColors: true, forceSinglePass: true };
-    this.lines = new THREE.LineSegments(undefined, new THREE.LineBasicMaterial({ ...faint("#93a7c8", 1), vertexColors: true }));
+    this.lines = new THREE.LineSegments(
+      undefined,
+      new THREE.LineBasicMaterial({ ...faint("#93a7c8", 1), vertexColors: true }),
+    );
     this.ground = new THREE.Mesh(undefined, new THREE.MeshBasicMaterial(shaded));
     this.add(this.ground, this.lines);
     for (const it of this.children) Object.assign(it, { frustumCulled: false, renderOrder: -1 });
@@ -30,14 +39,14 @@ export class Grid extends THREE.Group {
     const [x, y, z] = cameras.focus.map((it) => Math.round(it / block) * block);
     const cells = Math.min(Math.ceil((cameras.size.length() * 0.62) / scale / block + 0.7) * 5, 200);
     this.reach = cells * this.step;
-    this.ground.visible = ground !== "none";
+    this.ground.visible = ground in GROUNDS || (upright && ground !== "none");
     this.ground.material.color.set(GROUNDS[ground] ?? PLAIN_GROUND);
     const [across, fades] = [upright ? y : x, cameras.name === "free"];
     const key = [cameras.name, this.step, across, z, cells].join();
     if (key === this.key) return;
     this.key = key;
     const place = (u, v) => (upright ? [0, across + u, z + v] : [across + u, 0, z + v]);
-    const fade = (u, v) => (fades ? Math.max(1 - (u * u + v * v) / this.reach ** 2, 0) ** 1.5 : 1);
+    const fade = (u, v) => (fades ? Math.max(1 - (u * u + v * v) / this.reach ** 2, 0) ** 1.5 : 0.65);
     this.#rule(place, fade, cells, [across, z]);
     this.#lay(place, fade, upright ? -across : this.reach);
   }
@@ -101,7 +110,10 @@ export class Props extends THREE.Group {
     for (const { low, high } of scene.boxes) this.#box(low, high);
     this.wall = scene.wall === null ? null : this.#wall(boxes.at(-1), flight);
     for (const { point, normal } of scene.slopes) {
-      const turn = new THREE.Quaternion().setFromUnitVectors(new THREE.Vector3(0, 0, 1), new THREE.Vector3(...normal).normalize());
+      const turn = new THREE.Quaternion().setFromUnitVectors(
+        new THREE.Vector3(0, 0, 1),
+        new THREE.Vector3(...normal).normalize(),
+      );
       this.#outlined(new THREE.PlaneGeometry(20, 20).applyQuaternion(turn)).position.fromArray(point);
     }
     for (const { position, radius } of scene.deflectors) {
@@ -123,7 +135,7 @@ export class Props extends THREE.Group {
 
   #wall({ low, high }, { points }) {
     let [wide, tall] = [1, 2];
-    for (let at = 0; at < points.length; at += 5) {
+    for (let at = 0; at < points.length; at += POINT) {
       [wide, tall] = [Math.max(wide, Math.abs(points[at + 1])), Math.max(tall, points[at + 2])];
     }
     [wide, tall] = [Math.min(wide + WALL_MARGIN, high[0]), Math.min(tall + WALL_MARGIN / 2, high[1])];
@@ -134,10 +146,13 @@ export class Props extends THREE.Group {
 
   #figure(actor) {
     const [width, height] = actor.extent;
-    const shape = actor.box ? new THREE.BoxGeometry(...actor.extent) : new THREE.CapsuleGeometry(width / 2, height - width, 8, 24);
+    const shape = actor.box
+      ? new THREE.BoxGeometry(...actor.extent)
+      : new THREE.CapsuleGeometry(width / 2, height - width, 8, 24);
     shape.translate(0, height / 2, 0);
     // A guardian is so large that, drawn solid, it would hide its own shots.
-    const mesh = actor.box && width > 4 ? this.#outlined(shape) : new THREE.Mesh(shape, this.bodies[actor.role]);
+    const mesh =
+      actor.box && width > 4 ? this.#outlined(shape) : new THREE.Mesh(shape, this.bodies[actor.role]);
     mesh.userData = actor;
     this.add(mesh);
     return mesh;

@@ -4,7 +4,13 @@ import { THREE } from "nicegui-scene";
 export const SHAPES = { dot: 0, ring: 1, cross: 2, diamond: 3, burst: 4 };
 
 function material(uniforms, vertexShader, fragmentShader, more = {}) {
-  const plain = { transparent: true, depthWrite: false, depthTest: false, side: THREE.DoubleSide, forceSinglePass: true };
+  const plain = {
+    transparent: true,
+    depthWrite: false,
+    depthTest: false,
+    side: THREE.DoubleSide,
+    forceSinglePass: true,
+  };
   return new THREE.ShaderMaterial({ uniforms, vertexShader, fragmentShader, ...plain, ...more });
 }
 

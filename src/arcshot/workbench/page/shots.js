@@ -13,7 +13,10 @@ const rgb = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2)
 function geometryOf(columns) {
   const geometry = new THREE.BufferGeometry();
   for (const [name, values] of Object.entries(columns)) {
-    geometry.setAttribute(name, new THREE.BufferAttribute(values instanceof Float32Array ? values : new Float32Array(values), 3));
+    geometry.setAttribute(
+      name,
+      new THREE.BufferAttribute(values instanceof Float32Array ? values : new Float32Array(values), 3),
+    );
   }
   return geometry;
 }
@@ -65,7 +68,12 @@ function marks(flight, tintOf, scale) {
 export class Shots extends THREE.Group {
   constructor() {
     super();
-    const shared = { now: { value: 0 }, picked: { value: -1 }, pixelRatio: { value: 1 }, viewport: { value: new THREE.Vector2() } };
+    const shared = {
+      now: { value: 0 },
+      picked: { value: -1 },
+      pixelRatio: { value: 1 },
+      viewport: { value: new THREE.Vector2() },
+    };
     this.uniforms = shared;
     this.glass = sphereMaterial();
     this.ghost = new THREE.Mesh(undefined, trailMaterial(shared, { width: 1.3, ghost: true }));
@@ -111,7 +119,8 @@ export class Shots extends THREE.Group {
       if (!flight.place(shot, time, place)) continue;
       const at = live * 16;
       matrices[at] = matrices[at + 5] = matrices[at + 10] = Math.max(place[3], 0);
-      for (let axis = 0; axis < 3; axis++) matrices[at + 12 + axis] = position.array[live * 3 + axis] = place[axis];
+      for (let axis = 0; axis < 3; axis++)
+        matrices[at + 12 + axis] = position.array[live * 3 + axis] = place[axis];
       tint.array.set(this.tintOf(shot), live++ * 3);
     }
     spheres.instanceColor.array.set(tint.array);
@@ -142,7 +151,9 @@ export class Shots extends THREE.Group {
         const here = cameras.onScreen(flight.points.subarray(at * POINT + 1, at * POINT + 4));
         if (here) {
           const moved = before && !before.equals(here);
-          const gap = (moved ? line.set(before, here).closestPointToPoint(spot, true, foot) : here).distanceTo(spot);
+          const gap = (
+            moved ? line.set(before, here).closestPointToPoint(spot, true, foot) : here
+          ).distanceTo(spot);
           if (gap < PICK_PIXELS) offer(shot, 1, gap);
         }
         before = here;

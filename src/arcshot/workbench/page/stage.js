@@ -40,13 +40,14 @@ export class Stage {
     this.#draw();
   }
 
-  show(flight) {
+  // The cameras follow a launch that outgrows them, until the user has moved one.
+  show(flight, { keepCamera }) {
     const elsewhere = flight?.key !== this.flight?.key;
     this.flight = flight;
     if (flight) {
       this.props.show(flight);
       this.shots.show(flight);
-      if (elsewhere) this.cameras.frame(flight);
+      if (elsewhere || (!keepCamera && this.cameras.outgrown(flight))) this.cameras.frame(flight);
     }
     this.redraw();
   }
@@ -75,13 +76,27 @@ export class Stage {
   #label(pen) {
     const { cameras, grid, props } = this;
     pen.scale(devicePixelRatio, devicePixelRatio);
-    Object.assign(pen, { font: FONT, textAlign: "center", strokeStyle: BACKGROUND, lineWidth: 3, lineJoin: "round" });
+    Object.assign(pen, {
+      font: FONT,
+      textAlign: "center",
+      strokeStyle: BACKGROUND,
+      lineWidth: 3,
+      lineJoin: "round",
+    });
     const taken = [];
     const write = (text, place, down, color, right = 0) => {
       const spot = cameras.onScreen(place)?.add({ x: right, y: down, z: 0 });
       const half = pen.measureText(text).width / 2 + 3;
-      if (!spot || spot.x < half || spot.x > cameras.size.x - half || spot.y < 12 || spot.y > cameras.size.y - 30) return;
-      if (taken.some((it) => Math.abs(it.x - spot.x) < it.half + half && Math.abs(it.y - spot.y) < 13)) return;
+      if (
+        !spot ||
+        spot.x < half ||
+        spot.x > cameras.size.x - half ||
+        spot.y < 12 ||
+        spot.y > cameras.size.y - 30
+      )
+        return;
+      if (taken.some((it) => Math.abs(it.x - spot.x) < it.half + half && Math.abs(it.y - spot.y) < 13))
+        return;
       taken.push({ ...spot, half });
       pen.fillStyle = color;
       pen.strokeText(text, spot.x, spot.y);
@@ -134,12 +149,16 @@ export class Stage {
       const mesh = this.props[what];
       if (!mesh) continue;
       const middle = new THREE.Box3().setFromObject(mesh).getCenter(new THREE.Vector3());
-      const near = cameras.onScreen([middle.x, middle.y, -middle.z])?.distanceTo({ ...pointer, z: 0 }) < GRAB_PIXELS;
+      const near =
+        cameras.onScreen([middle.x, middle.y, -middle.z])?.distanceTo({ ...pointer, z: 0 }) < GRAB_PIXELS;
       const touch = cameras.caster(pointer).intersectObject(mesh, false)[0]?.point ?? (near && middle);
       if (!touch) continue;
       // The target slides over the ground. From the side, and for the wall, only the distance changes.
       const level = cameras.name === "top" || (cameras.name === "free" && what === "target");
-      const plane = new THREE.Plane().setFromNormalAndCoplanarPoint(new THREE.Vector3(+!level, +level, 0), touch);
+      const plane = new THREE.Plane().setFromNormalAndCoplanarPoint(
+        new THREE.Vector3(+!level, +level, 0),
+        touch,
+      );
       const start = cameras.caster(pointer).ray.intersectPlane(plane, new THREE.Vector3()) ?? touch;
       const from = what === "wall" ? [0, 0, flight.scene.wall] : flight.scene.target.position;
       return { what, plane, start, from, drawnAt: mesh.position.clone() };
@@ -153,7 +172,9 @@ export class Stage {
     if (!now) return;
     const moved = mirrored(now.sub(start).toArray()).setY(0);
     if (what === "wall") moved.x = 0;
-    const position = moved.toArray().map((it, axis) => (it ? Number((from[axis] + it).toFixed(1)) : from[axis]));
+    const position = moved
+      .toArray()
+      .map((it, axis) => (it ? Number((from[axis] + it).toFixed(1)) : from[axis]));
     this.drag.place = moved.add(drawnAt);
     this.on.move(what === "wall" ? { wall: position[2] } : { target: { position } });
     this.redraw();

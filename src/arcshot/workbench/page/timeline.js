@@ -6,7 +6,6 @@ import { showRow, store } from "./store.js";
 
 const LANES = 12;
 const SLOTS = 300; // along a lane: marks closer than one of these are drawn once
-const SIGNS = { hit: "◆", ending: "○", suppressed: "◇", incident: "✳" };
 
 function lanesOf(flight) {
   const lanes = flight.kinds.slice(0, LANES).map((kind, at) => {
@@ -20,7 +19,8 @@ function lanesOf(flight) {
     else lane?.spans.push([from, to]);
     lane?.ends.add(to);
   }
-  for (let at = 0; at < flight.hits.length; at += POINT) lanes[flight.kindOf(flight.hits[at + 4])]?.hits.add(slot(flight.hits[at]));
+  for (let at = 0; at < flight.hits.length; at += POINT)
+    lanes[flight.kindOf(flight.hits[at + 4])]?.hits.add(slot(flight.hits[at]));
   return lanes;
 }
 
@@ -42,7 +42,7 @@ export default {
       const { length, hz } = store.flight;
       if (buttons === 1) seek(Math.round(((clientX - left) / width) * length * hz) / hz);
     }
-    return { store, lanes, ticks, scrub, seek, short, showRow, SIGNS, share: (slot) => `${(100 * slot) / SLOTS}%` };
+    return { store, lanes, ticks, scrub, seek, short, showRow, share: (slot) => `${(100 * slot) / SLOTS}%` };
   },
   template: `
     <div class="timeline">
@@ -61,7 +61,7 @@ export default {
       <div class="events">
         <button v-for="event in store.flight.events" class="event" @click="seek(event.time)">
           <span class="when">{{ event.when }} s</span>
-          <b :class="{ hit: event.what === 'hit' }">{{ SIGNS[event.what] }}</b>
+          <b class="sign" :class="event.what"></b>
           <span><span class="id" :style="{ color: store.flight.colorsById.get(event.id) }">{{ event.id }}</span>
             <span class="dim" v-if="event.count > 1"> ×{{ event.count.toLocaleString("en") }}</span>
             {{ event.what === "hit" ? "hit " : "" }}{{ event.text }}</span>

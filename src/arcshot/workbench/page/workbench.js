@@ -36,17 +36,19 @@ function onKey(event, dialog) {
   // In a box with text of its own, Ctrl-Z belongs to the browser.
   const ownText = target.matches("[data-typing=true], [type=search]");
   const [undo, redo] = ["undo", "redo"].map((name) => !ownText && (() => act({ do: name })));
-  const keys = event.ctrlKey || event.metaKey
-    ? { z: event.shiftKey ? redo : undo, y: redo, s: () => (target.blur(), (dialog.value = "save")) }
-    : !writing && !event.altKey && {
-        " ": !target.matches("[type=checkbox], button:focus-visible") && (() => play()),
-        arrowleft: () => step(-1),
-        arrowright: () => step(1),
-        "/": () => document.getElementById("search").focus(),
-        escape: () => (store.picked = -1),
-      };
+  const keys =
+    event.ctrlKey || event.metaKey
+      ? { z: event.shiftKey ? redo : undo, y: redo, s: () => (target.blur(), (dialog.value = "save")) }
+      : !writing &&
+        !event.altKey && {
+          " ": !target.matches("[type=checkbox], button:focus-visible") && (() => play()),
+          arrowleft: () => step(-1),
+          arrowright: () => step(1),
+          "/": () => document.getElementById("search").focus(),
+          escape: () => (store.picked = -1),
+        };
   const handle = keys && keys[event.key?.toLowerCase()];
-  if (handle) event.preventDefault(), handle();
+  if (handle) (event.preventDefault(), handle());
 }
 
 export default {

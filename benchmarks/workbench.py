@@ -1,0 +1,119 @@
+"""Times the workbench in headless Chromium: an edit until it is drawn, and a large launch playing.
+
+    python benchmarks/workbench.py [regulation.bin]
+
+With a game's file, it also times some of that file's rows, in the whole file and in one cut down
+to their chains.
+"""
+
+import statistics
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "workbench"))
+
+from driving import Server, Tab, chromium
+
+from arcshot import souls
+from arcshot.souls.links import Links
+
+EDITS = 8
+SAMPLED_ROWS = 6
+SWARM = """[swarm]
+lifetime = 3
+motion = {speed = 14, gravity = 6}
+launch = {count = 10000, pitch = 45, yaw_jitter = 360, pitch_jitter = 70}
+"""
+
+# From the Enter key until the new scene is handed to WebGL, and until its pixels can be read back.
+EDIT = """async ([field, text]) => {
+  const { stage } = await import("/page/scene_view.js");
+  const box = document.getElementById("field-" + field);
+  const [before, tell] = [stage.flight, stage.on.drawn];
+  box.value = text;
+  box.dispatchEvent(new Event("input"));
+  await new Promise((rested) => setTimeout(rested, 120));
+  const start = performance.now();
+  box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  return new Promise((done) => (stage.on.drawn = (flight) => {
+    if (flight === before) return;
+    const [handed, gl] = [performance.now() - start, stage.renderer.getContext()];
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    stage.on.drawn = tell;
+    done([handed, performance.now() - start]);
+  }));
+}"""
+FRAMES = """async () => {
+  const { stage } = await import("/page/scene_view.js");
+  const { clock } = await import("/page/clock.js");
+  const [frames, frame] = [8, () => new Promise(requestAnimationFrame)];
+  let start = performance.now();
+  for (let at = 0; at < frames; at++) stage.shots.pose(0.5 + at / frames, -1);
+  const posing = (performance.now() - start) / frames;
+  start = performance.now();
+  for (let at = 0; at < frames; at++) (clock.time = 0.5 + at / frames), await frame();
+  const meshes = stage.shots.children.filter((it) => it.isInstancedMesh).map((it) => it.count);
+  return [meshes, stage.renderer.info.render.calls, posing, (performance.now() - start) / frames];
+}"""
+
+
+@contextmanager
+def opened(browser, folder, *words):
+    server = Server(*words, home=folder)
+    try:
+        tab = Tab(browser, server.address)
+        yield tab
+        tab.page.close()
+    finally:
+        server.stop()
+
+
+def time_edits(title, tab, rows):
+    tab.read("import('/page/asking.js').then((it) => it.ask('check', { view: store.view }))")
+    times = []
+    for row in rows:
+        tab.page.evaluate(f"import('/page/store.js').then((it) => it.fire('{row}'))")
+        tab.settle()
+        speed = float(tab.field("initVellocity").input_value())
+        texts = [f"{speed * (1 - step / 100):.3f}" for step in range(1, EDITS + 1)]
+        times += [tab.page.evaluate(EDIT, ["initVellocity", text]) for text in texts]
+    print(f"{title}, {tab.read('store.rows.length'):,} rows:")
+    for stage, column in zip(("handed to WebGL", "pixels"), zip(*times, strict=True), strict=True):
+        tenths = statistics.quantiles(column, n=10)
+        print(f"  {stage}: median {tenths[4]:.0f} ms, 9 in 10 under {tenths[8]:.0f} ms")
+
+
+def cut_down(path, out):
+    """Evenly spaced rows that move and that something fires, and a file of only their chains."""
+    source = souls.open(path)
+    table, links = source.bullets, Links(source)
+    fired = [it for it in sorted(links.triggers) if it in table and table[it]["initVellocity"] > 0]
+    rows = fired[:: len(fired) // SAMPLED_ROWS][:SAMPLED_ROWS]
+    table.keep_rows(sorted(table.index_of(links.chain(*rows))))
+    source.save(out)
+    return rows
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name, chromium() as browser:
+        folder = Path(name)
+        with opened(browser, folder) as tab:
+            time_edits("Demo", tab, [100, 200, 300, 400, 500, 600])
+        for path in (Path(word).absolute() for word in sys.argv[1:2]):
+            rows = cut_down(path, folder / path.name)
+            for title, source in {"Cut down": folder / path.name, "Whole": path}.items():
+                with opened(browser, folder, source) as tab:
+                    time_edits(title, tab, rows)
+        (folder / "swarm.toml").write_text(SWARM, encoding="utf-8")
+        with opened(browser, folder, folder / "swarm.toml") as tab:
+            meshes, calls, posing, frame = tab.page.evaluate(FRAMES)
+            print(
+                f"Swarm: instanced meshes of {meshes} spheres, {calls} draw calls; "
+                f"a frame takes {posing:.1f} ms to pose and {frame:.0f} ms in all"
+            )
+
+
+if __name__ == "__main__":
+    main()
