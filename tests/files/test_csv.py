@@ -231,3 +231,53 @@ def test_changed_rows_carry_a_mod_to_another_file(small_file, cli, tmp_path):
     cli("export", mod, changes, "--against", small_file, "--table", "AtkParam_Pc", "--force")
     cli("import", out, changes, "--table", "AtkParam_Pc", "--in-place")
     assert out.read_bytes() == mod.read_bytes()
+
+
+def test_two_short_lines_are_not_taken_for_a_name_with_a_break(small, write):
+    with pytest.raises(InputError, match=r"line 2, column 3 \(life\): the line ends early"):
+        import_csv(small, write("ID,Name,life\n10,Bomb\n11,3\n"))
+    with pytest.raises(InputError, match=r"line 2, column 4 \(dist\): the line ends early"):
+        import_csv(small, write("ID,Name,life,dist\n10,Bomb,1\nTotal,2\n"))
+
+
+def test_a_single_field_in_any_case_after_blank_lines(small, write):
+    import_csv(small, write("\r\n10,Grenade\r\n"), field="name")
+    assert small.bullets[10].name == "Grenade"
+    with pytest.raises(InputError, match="did you mean life"):
+        import_csv(small, write("10,3\n"), field="lif")
+
+
+SPOILED_NAMES = {
+    "saved in a Western code page": ("Fire 火炎瓶", "Fire ???"),
+    "with full-width letters made plain": ("火炎瓶Ａ", "???A"),
+    "opened in a Western code page": ("Fire 火炎瓶", "Fire 火炎瓶".encode().decode("latin-1")),
+    "opened in a Cyrillic one": ("Fire 火炎瓶", "Fire 火炎瓶".encode().decode("cp1251")),
+    "run as a formula": ("-- Unused", "#NAME?"),
+    "with its separator replaced": ("a;b", "a-b"),
+}
+
+
+@pytest.mark.parametrize("how", SPOILED_NAMES)
+def test_a_name_that_was_spoiled_on_the_way_does_not_replace_the_real_one(small, write, how):
+    small.bullets[12].name, spoiled = SPOILED_NAMES[how]
+    report = import_csv(small, write(f"ID;Name;life\n12;{spoiled};7\n"))
+    assert [change.field for change in report.changes] == ["life"]
+    assert small.bullets[12].name == SPOILED_NAMES[how][0]
+
+
+@pytest.mark.parametrize(("old", "new"), [("火", "火炎瓶"), ("火炎瓶", "Molotov?"), ("Eté", "Été")])
+def test_a_name_changed_on_purpose_is_imported(small, write, old, new):
+    small.bullets[12].name = old
+    import_csv(small, write(f"ID,Name\n12,{new}\n"))
+    assert small.bullets[12].name == new
+
+
+def test_nightreign_columns_that_name_padding_bits(write):
+    source = souls.build("nr", {1: {"pad_old": 0b101, "pad1": 1}})
+    header, line = (text.rstrip(",").split(",") for text in export_csv(source).splitlines())
+    header[header.index("pad1")] = "isDisableAiProjectileDodge"
+    at = header.index("pad_old")
+    header[at : at + 1], line[at : at + 1] = ["mayRemoteDetonate", "pad"], ["1", "2"]
+    opened = souls.open(write(saved([header, line])))
+    assert (opened.game.key, opened.warnings) == ("nr", [])
+    assert np.array_equal(opened.bullets.data, source.bullets.data)

@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -78,3 +79,83 @@ def test_a_file_that_appears_during_the_write_is_kept(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="already exists"):
         saving.write_file(tmp_path / "file", b"ours")
     assert (tmp_path / "file").read_bytes() == b"theirs"
+
+
+@pytest.mark.parametrize("force", [[], ["--force"]])
+def test_an_output_that_is_no_file_is_named_for_what_it_is(refused, small_file, tmp_path, force):
+    (tmp_path / "loop").symlink_to("loop")
+    edit = ("set", small_file, 10, "life=1", *force, "-o")
+    assert "is a folder" in refused(*edit, tmp_path)
+    assert "not an ordinary file" in refused(*edit, tmp_path / "loop")
+    assert "there is no folder" in refused(*edit, tmp_path / "absent" / "out")
+    assert "`arcshot export` writes kinds" in refused(*edit, tmp_path / "out.toml")
+
+
+def test_a_link_stays_a_link_and_a_private_file_private(cli, small_file, tmp_path):
+    small_file.chmod(0o600)
+    (tmp_path / "link").symlink_to(small_file)
+    assert cli("set", tmp_path / "link", 10, "life=1", "--in-place").status == 0
+    assert (tmp_path / "link").is_symlink()
+    assert souls.open(small_file).bullets[10]["life"] == 1
+    assert {path.stat().st_mode & 0o777 for path in (small_file, tmp_path / "link.bak")} == {0o600}
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_file_that_another_program_holds_open_leaves_no_litter(small_file, monkeypatch):
+    replace = Path.replace
+
+    def held(draft, target):
+        if target.suffix != ".bak":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(draft, target)
+
+    source, before = souls.open(small_file), contents(small_file.parent)
+    source.bullets[10]["life"] = 1
+    monkeypatch.setattr(Path, "replace", held)
+    for where in ({"in_place": True}, {"path": small_file.with_name("new")}):
+        with pytest.raises(InputError, match="was not written: Access is denied"):
+            source.save(**where)
+        assert contents(small_file.parent) == before
+
+
+@pytest.fixture
+def loose(small, tmp_path):
+    for name, stored in small.stored_files().items():
+        (tmp_path / f"{name}.param").write_bytes(stored)
+    return tmp_path / "Bullet.param"
+
+
+def test_loose_tables_are_saved_in_place_each_with_its_backup(cli, loose):
+    before = contents(loose.parent)
+    outcome = cli("set", loose, 20, "atk.atkMag=1", "--private-attack", "--in-place")
+    assert outcome.out.count("the old file is") == 2
+    saved, after = souls.open(loose), contents(loose.parent)
+    assert saved.attacks["pc"][saved.bullets[20]["atkId_Bullet"]]["atkMag"] == 1
+    assert saved.attacks["pc"][50]["atkMag"] == 85
+    assert {name: after[name] for name in after.keys() - before.keys()} == {
+        f"{name}.bak": before[name] for name in ("Bullet.param", "AtkParam_Pc.param")
+    }
+
+
+@pytest.mark.parametrize("writes_that_fit", range(4))
+def test_a_disk_that_fills_between_loose_tables_changes_none(loose, monkeypatch, writes_that_fit):
+    room = iter(range(writes_that_fit))
+
+    def filling(_):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    source, before = souls.open(loose), contents(loose.parent)
+    source.bullets[20]["life"] = source.attacks["pc"][50]["atkMag"] = 1
+    monkeypatch.setattr(os, "fsync", filling)
+    with pytest.raises(InputError, match="No space left"):
+        source.save(in_place=True)
+    assert contents(loose.parent) == before
+
+
+def test_a_damaged_loose_table_is_blamed_by_its_own_name(refused, loose):
+    loose.with_name("AtkParam_Pc.param").write_bytes(b"junk")
+    assert "AtkParam_Pc.param: the file is cut short" in refused("show", loose, 20)

@@ -152,3 +152,33 @@ def test_bloodborne_in_english(found, real, bloodborne):
     assert 100 in found(bloodborne, "molotov")
     her_rows = {row.id for row in real("bb").bullets if row.name.startswith("c2510")}
     assert set(found(bloodborne, "Ebrietas")) == her_rows | {370}  # and the tool named for her
+
+
+def test_list_and_set_read_ids_alike(cli, refused, small_file):
+    chains = cli("list", small_file, "11-19,30", "--json").json["chains"]
+    assert [row["id"] for chain in chains for row in chain["rows"]] == [11, 12, 30]
+    changes = cli("set", small_file, "11-19,30", "life=7", "--dry-run").out.splitlines()[:-1]
+    assert [line.partition(":")[0] for line in changes] == ["Bullet 11", "Bullet 12", "Bullet 30"]
+    assert "no row from 40 to 50" in refused("set", small_file, "40-50", "life=7", "--dry-run")
+
+
+def test_a_search_that_could_never_match_is_refused(cli, refused, small_file, tmp_path):
+    assert "write 10-20" in refused("list", small_file, "20-10")
+    assert "has no value" in refused("list", small_file, "life>")
+    cli("export", small_file, tmp_path / "rows.csv")
+    assert "whole archive" in refused("list", tmp_path / "rows.csv", "--fired")
+
+
+def test_another_games_names_do_not_displace_the_remembered_ones(cli, small_file, tmp_path):
+    (tmp_path / "ours.txt").write_bytes(b"10 Grenade\n11 Bang\n")
+    (tmp_path / "other.txt").write_bytes(b"10 Pebble\n4000 Comet\n4001 Star\n")
+    assert cli("list", small_file, "--names", tmp_path / "ours.txt").err == ""
+    assert "another game's" in cli("list", small_file, "--names", tmp_path / "other.txt").err
+    assert "Grenade" in cli("show", small_file, 10).out
+
+
+def test_a_damaged_remembered_list_stops_nothing(cli, small_file, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/names-bb.txt").write_bytes(b"junk")
+    outcome = cli("show", small_file, 10)
+    assert (outcome.status, "names-bb.txt" in outcome.err) == (0, True)

@@ -131,3 +131,12 @@ def test_launch_conditions_are_labelled_by_game():
 
     assert label("bb", 0) == label("ds3", 254) == "4 (on shallows)"
     assert label("er", 0) == label("ds3", 0) == "4 (expired)"
+
+
+def test_the_second_row_of_an_id_stays_the_second_when_rows_are_added(small):
+    bullets = small.bullets
+    bullets.add_rows([20], bullets.data[:1])
+    second = bullets.row_at(4)
+    bullets.add_rows([1], bullets.data[:1])
+    second["life"] = 9
+    assert bullets.column("life")[bullets.ids == 20].tolist() == [1.125, 9]

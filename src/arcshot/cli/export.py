@@ -8,6 +8,7 @@ import typer
 from arcshot.cli.source import (
     ForceOption,
     GameOption,
+    RowIds,
     SourcePath,
     TableOption,
     open_source,
@@ -26,9 +27,7 @@ def export(
     out: Annotated[
         Path, typer.Argument(metavar="OUT", help="A .csv for Smithbox, or a .toml of kinds.")
     ],
-    ids: Annotated[
-        list[int] | None, typer.Argument(metavar="[ID]...", help="Only these rows.")
-    ] = None,
+    ids: RowIds = None,
     chain: Annotated[bool, typer.Option("--chain", help="Their descendants too.")] = False,
     against: Annotated[
         Path | None,

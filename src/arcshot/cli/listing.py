@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
+from arcshot.cli.printing import print_lines
 from arcshot.cli.source import GameOption, JsonOption, NamesOption, SourcePath, open_source, warn
-from arcshot.text import counted, printable, some
+from arcshot.text import counted, some
 
 
 def list_rows(
@@ -45,7 +46,7 @@ def list_rows(
     else:
         found = counted(sum(len(chain["rows"]) for chain in chains), "row")
         total = f"{found} in {counted(len(chains), 'chain')}, of {len(source.bullets):,}."
-        print("\n".join(map(printable, [*_lines(chains), total if chains else "No row matches."])))
+        print_lines([*_lines(chains), total if chains else "No row matches."])
     own_names = "".join(source.bullets.names)
     if not source.name_list and not (chains and own_names):
         if not own_names:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arcshot.cli.printing import print_lines
 from arcshot.errors import InputError
-from arcshot.text import counted, printable, some
+from arcshot.saving import same_file
+from arcshot.text import counted, some
 
 if TYPE_CHECKING:
     from arcshot.souls import Source
@@ -39,14 +41,18 @@ class Destination:
         self.out, self.in_place, self.force, self.dry_run = out, in_place, force, dry_run
 
     def save(self, source: "Source", report: "Report") -> None:
+        outcome = self._write(source)
+        print_lines([*_report_lines(source, report, everything=self.dry_run), *outcome])
+
+    def _write(self, source: "Source") -> list[str]:
         if self.dry_run:
-            outcome = "Nothing was saved."
-        elif backup := source.save(self.out, overwrite=self.force, in_place=self.in_place):
-            outcome = f"Saved {source.path}; the old file is {backup}."
-        else:
-            outcome = f"Saved {self.out}." if self.out else f"{source.path} is as it was."
-        for line in (*_report_lines(source, report, everything=self.dry_run), outcome):
-            print(printable(line))
+            return ["Nothing was saved."]
+        if self.out and not (self.force and same_file(self.out, source.path)):
+            source.save(self.out, overwrite=self.force)
+            return [f"Saved {self.out}."]
+        backups = source.save_in_place().items()
+        saved = [f"Saved {path}; the old file is {backup}." for path, backup in backups]
+        return saved or [f"{source.path} is as it was."]
 
 
 def _report_lines(source: "Source", report: "Report", everything: bool) -> Iterator[str]:

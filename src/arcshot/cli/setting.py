@@ -1,6 +1,5 @@
 """`arcshot set`"""
 
-import re
 from typing import Annotated
 
 import typer
@@ -15,8 +14,6 @@ from arcshot.cli.saving import (
 from arcshot.cli.source import ForceOption, GameOption, ShooterOption, SourcePath, open_source
 from arcshot.errors import InputError
 
-_IDS = re.compile(r"[0-9]{1,20}(,[0-9]{1,20})*,?")
-
 
 def set_fields(
     path: SourcePath,
@@ -24,7 +21,8 @@ def set_fields(
         list[str],
         typer.Argument(
             metavar="ID... FIELD=VALUE...",
-            help="Row ids, then edits: life=2, FollowType=ground, 'atk.atkMag*=0.7', Name=Dart.",
+            help="Row ids or ranges, then edits: life=2, FollowType=ground, "
+            "'atk.atkMag*=0.7', Name=Dart.",
         ),
     ],
     chain: Annotated[bool, typer.Option("--chain", help="Edit their descendants too.")] = False,
@@ -39,13 +37,15 @@ def set_fields(
     """Change fields of bullets, or of their attacks."""
     from arcshot.souls.edits import apply_edits, parse_edit
     from arcshot.souls.links import Links
+    from arcshot.souls.search import id_ranges, ids_in
 
-    ids = [int(id_) for word in words if _IDS.fullmatch(word) for id_ in word.split(",") if id_]
-    edits = [parse_edit(word) for word in words if not _IDS.fullmatch(word)]
-    if not ids or not edits:
+    ranges = [part for word in words for part in id_ranges(word)]
+    edits = [parse_edit(word) for word in words if not id_ranges(word)]
+    if not ranges or not edits:
         raise InputError("give at least one row id and one edit, as in: set SOURCE 500 life=2.")
     destination = Destination(out, in_place, force, dry_run)
     source = open_source(path, game)
+    ids = ids_in(source.bullets, ranges)
     if chain:
         ids = Links(source).chain(*ids)
     report = apply_edits(source, ids, edits, private_attack=private_attack, shooter=shooter)

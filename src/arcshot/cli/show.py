@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arcshot.cli.printing import print_lines
 from arcshot.cli.source import (
     GameOption,
     JsonOption,
@@ -16,7 +17,7 @@ from arcshot.cli.source import (
     SourcePath,
     open_source,
 )
-from arcshot.text import counted, printable, some
+from arcshot.text import counted, some
 
 if TYPE_CHECKING:
     from arcshot.souls import Source, Table
@@ -55,7 +56,7 @@ def show(
     if as_json:
         print(json.dumps(summary, allow_nan=False))
     else:
-        print("\n".join(printable(line.rstrip()) for line in _lines(source, summary, everything)))
+        print_lines(_lines(source, summary, everything))
 
 
 def _lines(source: "Source", summary: Summary, everything: bool) -> Iterator[str]:

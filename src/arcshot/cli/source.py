@@ -54,10 +54,9 @@ def require_output(out: Path, force: bool, *inputs: Path | None) -> None:
     """Refuse, before slow work, to write over an input, or over any file without `force`."""
     from arcshot import saving
 
-    if out.exists() and any(read and read.exists() and out.samefile(read) for read in inputs):
+    if any(saving.same_file(out, read) for read in inputs):
         raise InputError(f"{out} is being read; write to another name.")
-    if not force:
-        saving.require_absent(out)
+    saving.require_writable(out, overwrite=force)
 
 
 def open_source(path: Path, game: str | None = None, names: Path | None = None) -> "Source":

@@ -12,11 +12,11 @@ from arcshot.errors import InputError
 from arcshot.souls.enums import value_of_label
 from arcshot.souls.formats.layout import Value
 from arcshot.souls.formats.numbers import parse_value
+from arcshot.souls.formats.sheet import NAME as NAME
 from arcshot.souls.links import ATTACK_FIELD, DUMMY_ATTACKS, Links
 from arcshot.souls.source import Source, blaming
 from arcshot.souls.table import Row, Table
 
-NAME = "Name"
 _EDIT = re.compile(r"\s*(atk\.)?(\w+)\s*([-+*/]?=)(.*)", re.DOTALL | re.IGNORECASE)
 _ROW_EDIT = re.compile(r"\s*(-?[0-9]{1,10})\.(.*)", re.DOTALL)
 _ARITHMETIC = {"+=": operator.add, "-=": operator.sub, "*=": operator.mul, "/=": operator.truediv}
@@ -147,8 +147,7 @@ def claim_attacks(
     source: Source, ids: Sequence[int], report: Report, private: bool, shooter: str | None
 ) -> list[Row]:
     """The attacks of these bullets, each once. With `private`, shared ones give way to copies."""
-    if not source.attacks:
-        raise InputError("this source has no attack tables; open the game's whole archive.")
+    source.require_attacks()
     links, chosen = Links(source), set(ids)
     owners: dict[tuple[str, int], list[int]] = {}
     for row_id in ids:

@@ -1,5 +1,7 @@
 """Exporting a table as Smithbox's CSV, and importing CSV into one."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -14,12 +16,16 @@ from arcshot.souls.formats.cells import Columns
 from arcshot.souls.formats.csv_writing import smithbox_csv, smithbox_name
 from arcshot.souls.formats.layout import Layout
 from arcshot.souls.formats.rows import Integers, RowBytes
-from arcshot.souls.formats.sheet import ID, NAME, Sheet
+from arcshot.souls.formats.sheet import ID, NAME, Sheet, column_name
 from arcshot.souls.source import Source, blaming
 from arcshot.souls.table import Table
-from arcshot.text import looks_like_formula, some
+from arcshot.text import counted, looks_like_formula, some
 
 _EXCHANGED = (games.BULLET, *games.ATTACKS.values())
+
+# What is left of UTF-8 that was read in a code page of single bytes.
+_SINGLE_BYTES = re.compile(r"[\x00-\u2122\ufffd]*")
+_NOT_PLAIN = re.compile(r"[^0-9A-Za-z]")
 
 
 def table_named(source: Source, name: str) -> Table:
@@ -93,6 +99,9 @@ def import_csv(
     """
     rows, report = table_named(source, table), Report()
     layouts = _spellings(source, rows)
+    field = field and column_name(field)
+    if field and field != NAME and not any(layout.find(field) for layout in layouts):
+        rows.field(field)  # raises, with the nearest names
     headerless = [ID, field] if field else [ID, NAME, *(it.name for it in layouts[0].fields)]
     with blaming(path), rows.all_or_nothing():
         sheet = Sheet(limits.read_limited(Path(path), limits.TEXT_BYTES), headerless)
@@ -108,11 +117,16 @@ def import_csv(
         columns.write_to(after)
         _require_finite(columns, before, after)
         names = sheet.names()
-        _check_names(sheet, rows, names, ~known if keep_names else np.ones(len(ids), bool))
+        new = np.flatnonzero(~known).tolist()
+        renaming = NAME in sheet.header and not keep_names
+        renamed = _renamed(sheet, rows, places, report) if renaming else []
+        _check_names(sheet, rows, names, sorted(new + renamed))
         _write_rows(rows, places[known], after[known], report)
-        if NAME in sheet.header and not keep_names:
-            _write_names(rows, zip(places.tolist(), names, strict=True), report)
-        if new := np.flatnonzero(~known).tolist():
+        for at in renamed:
+            row = rows.row_at(places[at])
+            report.changes.append(Change(rows.name, row.id, NAME, row.name, names[at] or ""))
+            rows.rename(row.index, names[at])
+        if new:
             rows.add_rows([ids[at] for at in new], after[new], [names[at] for at in new])
             report.additions += [Addition(rows.name, ids[at]) for at in new]
     return report
@@ -159,11 +173,10 @@ def _require_finite(columns: Columns, before: RowBytes, after: RowBytes) -> None
                 raise columns.sheet.fault(int(spoiled.argmax()), index, "it takes a finite number.")
 
 
-def _check_names(sheet: Sheet, table: Table, names: list[str | None], used: np.ndarray) -> None:
-    for at in np.flatnonzero(used).tolist():
+def _check_names(sheet: Sheet, table: Table, names: list[str | None], used: list[int]) -> None:
+    for at in used:
         try:
-            # A name that did not decode can still be left as it is.
-            table.check_name((names[at] or "").replace("\ufffd", ""))
+            table.check_name(names[at])
         except InputError as error:
             raise sheet.fault(at, sheet.header.index(NAME), error) from None
 
@@ -186,21 +199,39 @@ def _write_rows(table: Table, places: Integers, data: RowBytes, report: Report) 
         )
 
 
-def _write_names(table: Table, names: Iterable[tuple[int, str | None]], report: Report) -> None:
-    old_names, kept = table.names, 0
-    for place, name in names:
-        if place < 0:
+def _renamed(sheet: Sheet, table: Table, places: Integers, report: Report) -> list[int]:
+    """The records that give an existing row another name, on purpose."""
+    old_names, renamed, emptied, spoiled = table.names, [], 0, 0
+    for at, (place, name) in enumerate(zip(places.tolist(), sheet.names(), strict=True)):
+        if place < 0 or (name or "") == (old := old_names[place]):
             continue
-        old = old_names[place]
+        if _likeness(name, sheet.separator) == _likeness(old, sheet.separator):
+            continue
         if not name:
-            kept += bool(old)
-        elif _likeness(name) != _likeness(old):
-            table.rename(place, name)
-            report.changes.append(Change(table.name, int(table.ids[place]), NAME, old, name))
-    if kept:
-        report.notes.append(f"{kept:,} rows keep their names, which the CSV leaves empty.")
+            emptied += 1
+        elif _is_spoiled(name, old):
+            spoiled += 1
+        else:
+            renamed.append(at)
+    if emptied:
+        report.notes.append(f"Kept {counted(emptied, 'name')} that the CSV leaves empty.")
+    if spoiled:
+        report.notes.append(f"Kept {counted(spoiled, 'name')} that a spreadsheet has garbled.")
+    return renamed
 
 
-def _likeness(name: str) -> str:
+def _likeness(name: str | None, separator: str) -> str:
     """What survives of a name through an export and a spreadsheet."""
-    return smithbox_name(name).replace('"', "").strip()
+    return smithbox_name(smithbox_name(name), separator).replace('"', "").strip()
+
+
+def _is_spoiled(name: str, old: str) -> bool:
+    """Whether `name` is `old` run as a formula, or passed through a code page that lacks it."""
+    if looks_like_formula(old) and name.startswith(("#", "Err:")):
+        return True
+    # Windows gives full-width letters their ordinary forms.
+    letters = {_NOT_PLAIN.sub("", text) for text in (old, unicodedata.normalize("NFKC", old))}
+    if old.isascii() or _NOT_PLAIN.sub("", name) not in letters:
+        return False
+    misread = len(name) == len(old.encode()) and _SINGLE_BYTES.fullmatch(name)
+    return name.count("?") > old.count("?") or bool(misread)

@@ -76,6 +76,7 @@ def _game(
 _SPELLINGS = {
     "ds3": ("bullet-ds3-smithbox", "bullet-ds3-paramdex", "bullet-ds3"),
     "er": ("bullet-er", "bullet-er-early", "bullet-er-paramdex"),
+    "nr": ("bullet-nr", "bullet-nr-paramdex"),
 }
 # Demon's Souls' items and spells fire through behaviours. Bloodborne's Magic is a leftover.
 _DES = {BEHAVIOURS["npc"]: ("behaviour-des", 96), GOODS: ("ids", 64), MAGIC: ("ids", 48)}

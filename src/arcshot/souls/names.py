@@ -85,9 +85,19 @@ def use_names(source: Source, path: Path | None = None) -> None:
     remembered = remembered_path(source.game)
     if path is None:
         if remembered.is_file():
-            source.name_list = read_names(remembered)
+            try:
+                source.name_list = read_names(remembered)
+            except InputError as error:
+                source.warnings.append(f"the remembered names are left out; {error}")
         return
     source.name_list = names = read_names(path)
+    ids = set(source.bullets.ids.tolist())
+    if (known := len(ids & names.keys())) < min(len(ids), len(names)) / 2:
+        source.warnings.append(
+            f"{path} names only {known:,} of these rows and may be another game's list, "
+            "so it is not remembered."
+        )
+        return
     lines = (f"{row_id} {' '.join(name.splitlines())}\n" for row_id, name in names.items())
     try:
         remembered.parent.mkdir(parents=True, exist_ok=True)

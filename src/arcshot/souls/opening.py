@@ -11,13 +11,14 @@ from arcshot.souls.formats.archive import Archive
 from arcshot.souls.formats.binder import new_binder
 from arcshot.souls.formats.param import LONG_HEADER, Header, Param, empty_param
 from arcshot.souls.games import BULLET, BULLET_TYPE, Game
-from arcshot.souls.source import TEXT_SUFFIXES, Source, blaming
+from arcshot.souls.source import TEXT_SUFFIXES, Source, blaming, loose_path
 from arcshot.souls.table import Table
 
 RowValues = Mapping[int, Mapping[str, object]]
 
 _WHAT_TO_OPEN = "open gameparam.parambnd.dcx, regulation.bin, Data0.bdt, Bullet.param or a CSV."
-_REMASTERED_FOLDER = "INTERROOT_x64"
+# Only the paths inside their archives tell these two apart.
+_ROOT_FOLDERS = {"ds1": "interroot_win32", "dsr": "interroot_x64"}
 
 
 def open_source(path: str | PathLike[str], game: str | None = None) -> Source:
@@ -28,8 +29,6 @@ def open_source(path: str | PathLike[str], game: str | None = None) -> Source:
     path = Path(path)
     wanted = games.game_named(game) if game else None
     with blaming(path):
-        if not path.exists():
-            raise InputError("there is no such file.")
         if path.is_dir():
             raise InputError(f"it is a folder; {_WHAT_TO_OPEN}")
         is_text = path.suffix.lower() in TEXT_SUFFIXES
@@ -51,7 +50,7 @@ def open_source(path: str | PathLike[str], game: str | None = None) -> Source:
 
 
 def _tables_beside(path: Path) -> dict[str, bytes]:
-    paths = {name: path.with_name(f"{name}.param") for name in games.TABLES if name != BULLET}
+    paths = {name: loose_path(path, name) for name in games.TABLES if name != BULLET}
     return {
         name: limits.read_limited(beside, limits.ARCHIVE_BYTES)
         for name, beside in paths.items()
@@ -83,7 +82,9 @@ def _open_archive(archive: Archive, wanted: Game | None) -> Source:
     possible = list(sizes)
     entry = archive.binder and archive.binder.find(BULLET)
     if entry and games.GAMES["dsr"] in possible:
-        possible = [games.GAMES["dsr" if _REMASTERED_FOLDER in entry.path else "ds1"]]
+        named = [game for game in possible if _ROOT_FOLDERS[game.key] in entry.path.lower()]
+        # Failing that, Remastered's is the one that is compressed.
+        possible = named or (possible[::-1] if archive.compressed else possible)
     if wanted and wanted not in possible:
         raise InputError(f"it is from {possible[0].title}, not {wanted.title}; drop --game.")
     game = wanted or possible[0]
@@ -113,7 +114,7 @@ def build(
     """
     chosen = games.game_named(game)
     contents = {BULLET: bullets, **({games.ATTACKS["pc"]: attacks} if attacks else {})}
-    folder = _REMASTERED_FOLDER if chosen.key == "dsr" else "arcshot"
+    folder = _ROOT_FOLDERS.get(chosen.key, "arcshot")
     files = {
         f"{folder}\\{name}.param": _encode_table(chosen, name, rows)
         for name, rows in {**contents, **(tables or {})}.items()

@@ -28,7 +28,37 @@ _COMPARISONS = {
     ">": operator.gt,
 }
 _CONDITION = re.compile(rf"(atk\.)?(\w+)\s*({'|'.join(_COMPARISONS)})\s*(.+)", re.ASCII)
-_IDS = re.compile(r"([0-9]{1,10})(?:-([0-9]{1,10}))?")
+_UNFINISHED = re.compile(r"(atk\.)?\w+\s*[<>=!]+", re.ASCII)
+_RANGE = re.compile(r"(-?[0-9]{1,20})(?:-([0-9]{1,20}))?")
+
+
+def id_ranges(term: str) -> list[tuple[int, int]]:
+    """The first and last id of each part of a term, or nothing if it is not about ids.
+
+    >>> id_ranges("500,100-199"), id_ranges("c2510")
+    ([(500, 500), (100, 199)], [])
+    """
+    parts = [_RANGE.fullmatch(part.strip()) for part in term.removesuffix(",").split(",")]
+    ranges = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]
+    if len(ranges) < len(parts):
+        return []
+    for first, last in ranges:
+        if first > last:
+            raise InputError(f"the range {first}-{last} runs backwards; write {last}-{first}.")
+    return ranges
+
+
+def ids_in(table: Table, ranges: Iterable[tuple[int, int]]) -> list[int]:
+    """The rows of these ranges. A lone id must be there, and a range must hold a row."""
+    ids = []
+    for first, last in ranges:
+        if first == last:
+            ids.append(table[first].id)
+        elif inside := table.ids[(table.ids >= first) & (table.ids <= last)].tolist():
+            ids += inside
+        else:
+            raise InputError(f"{table.name} has no row from {first} to {last}.")
+    return ids
 
 
 def matching(links: Links, terms: Iterable[str]) -> Mask:
@@ -40,8 +70,10 @@ def matching(links: Links, terms: Iterable[str]) -> Mask:
     bullets = links.source.bullets
     chosen, by_id, words = np.ones(len(bullets), bool), [], []
     for term in map(str.strip, terms):
-        if ids := _IDS.fullmatch(term):
-            by_id.append((bullets.ids >= int(ids[1])) & (bullets.ids <= int(ids[2] or ids[1])))
+        if ranges := id_ranges(term):
+            by_id += [(bullets.ids >= first) & (bullets.ids <= last) for first, last in ranges]
+        elif _UNFINISHED.fullmatch(term):
+            raise InputError(f"{term!r} has no value; write it like 'life>2', in quotes.")
         elif condition := _CONDITION.fullmatch(term):
             on_attack, *test = condition.groups()
             chosen &= _attacks_where(links, *test) if on_attack else _where(bullets, *test)
@@ -79,8 +111,7 @@ def _where(table: Table, name: str, comparison: str, text: str) -> Mask:
 
 
 def _attacks_where(links: Links, name: str, comparison: str, text: str) -> Mask:
-    if not links.source.attacks:
-        raise InputError("this source has no attack tables; open the game's whole archive.")
+    links.source.require_attacks()
     chosen = np.zeros(len(links.source.bullets), bool)
     for side, table in links.source.attacks.items():
         using = (links.attack_sides == SIDES.index(side)) & (links.attack_places >= 0)
@@ -96,10 +127,13 @@ def search(
     ids, names = source.bullets.ids.tolist(), source.bullets.names
     chosen = matching(links, terms)
     if damage:
-        if not source.attacks:
-            raise InputError("this source has no attack tables, so damage is unknown.")
+        source.require_attacks()
         chosen &= links.deals_damage
     if fired:
+        if not (source.behaviours or source.goods or source.magic):
+            raise InputError(
+                "this source has no behaviours, items or spells; open the game's whole archive."
+            )
         chosen &= np.isin(source.bullets.ids, list(links.triggers))
     labels = source.labels
 

@@ -28,6 +28,11 @@ def blaming(what: object) -> Iterator[None]:
         raise InputError(f"{what}: {error}") from None
 
 
+def loose_path(bullets: Path, table: str) -> Path:
+    """Where a table lies beside a loose Bullet table."""
+    return bullets.with_name(f"{table}.param")
+
+
 class Source:
     """Made by `arcshot.souls.open` or `build`. Only the Bullet table is sure to be there."""
 
@@ -39,7 +44,8 @@ class Source:
         self.name_list: Mapping[int, str] = {}  # for display and search; never saved
         self.loose_tables: dict[str, bytes] = {}  # found beside a loose Bullet table
         self.version = archive.binder.version if archive and archive.binder else ""
-        self._on_disk = original
+        self._original = original
+        self._saved: dict[Path, bytes] = {}  # what each file has held since a save in place
         self._archive = archive
         self._tables: dict[str, Table | None] = {games.BULLET: bullets}
 
@@ -49,7 +55,8 @@ class Source:
     def table(self, name: str) -> Table | None:
         """A table by its name in the game, decoded when first asked for."""
         if name not in self._tables:
-            with blaming(f"{self.path or self.game.title}, {name}"):
+            loose = self.path and name in self.loose_tables and loose_path(self.path, name)
+            with blaming(loose or f"{self.path or self.game.title}, {name}"):
                 self._tables[name] = self._decode(name)
         return self._tables[name]
 
@@ -76,6 +83,10 @@ class Source:
     def attacks(self) -> dict[str, Table]:
         """Those of the attack tables "pc" and "npc" that are present."""
         return self._by_side(games.ATTACKS)
+
+    def require_attacks(self) -> None:
+        if not self.attacks:
+            raise InputError("this source has no attack tables; open the game's whole archive.")
 
     @property
     def behaviours(self) -> dict[str, Table]:
@@ -109,9 +120,7 @@ class Source:
             return {}
         data = memoryview(binder.data)
         return {
-            entry.path.rpartition("\\")[2].removesuffix(".param"): data[entry.offset :][
-                : entry.size
-            ]
+            entry.name.removesuffix(".param"): data[entry.offset : entry.offset + entry.size]
             for entry in binder.entries
         }
 
@@ -162,10 +171,15 @@ class Source:
 
     def to_bytes(self) -> bytes:
         """The file in the format it came in. Without changes, it is the same bytes."""
+        return self._file_with(self._changed_tables())
+
+    def _changed_tables(self) -> dict[str, bytes]:
+        return {name: table.encode() for name, table in self._decoded().items() if table.changed}
+
+    def _file_with(self, tables: Mapping[str, bytes]) -> bytes:
         if self._archive is None:
-            return self.bullets.encode()
-        tables = self._decoded().items()
-        return self._archive.replaced({name: it.encode() for name, it in tables if it.changed})
+            return tables.get(games.BULLET, self._original)
+        return self._archive.replaced(tables)
 
     def save(
         self,
@@ -180,31 +194,49 @@ class Source:
         """
         if in_place == (path is not None):
             raise InputError("say where to save: give either -o PATH or --in-place.")
-        target = self.path if path is None else Path(path)
-        if target is None:
-            raise InputError("these bullets came from no file; give a path to save them to.")
-        if self.path and target.exists() and self.path.exists() and target.samefile(self.path):
-            if not (in_place or overwrite):
+        if path is None:
+            return next(iter(self.save_in_place().values()), None)
+        target = Path(path)
+        if saving.same_file(target, self.path):
+            if not overwrite:
                 raise InputError(f"{target} is the source itself; use --in-place to change it.")
-            return self._save_over(target)
+            return self.save(in_place=True)
         self._check_suffix(target)
-        if not overwrite:
-            saving.require_absent(target)  # before the seconds that compressing takes
+        saving.require_writable(target, overwrite=overwrite)  # before seconds of compressing
         saving.write_file(target, self.to_bytes(), overwrite=overwrite)
         return None
 
-    def _save_over(self, target: Path) -> Path | None:
-        data = self.to_bytes()
-        if limits.read_limited(target, limits.ARCHIVE_BYTES) != self._on_disk:
-            raise InputError(f"{target} changed after it was opened; save to another path.")
-        if data == self._on_disk:
-            return None
-        backup = saving.write_with_backup(target, data)
-        self._on_disk = data
-        return backup
+    def save_in_place(self) -> dict[Path, Path]:
+        """Replace the files that differ, and return their backups.
+
+        They are the source's own, which comes first, and those of loose tables beside it.
+        """
+        if self.path is None:
+            raise InputError("these bullets came from no file; give a path to save them to.")
+        tables = self._changed_tables()
+        loose = {
+            loose_path(self.path, name): (stored, tables.pop(name, stored))
+            for name, stored in self.loose_tables.items()
+        }
+        files = {}
+        for path, (read, data) in {
+            self.path: (self._original, self._file_with(tables)),
+            **loose,
+        }.items():
+            expected = self._saved.get(path, read)
+            if data != expected:
+                with blaming(path):
+                    if limits.read_limited(path, limits.ARCHIVE_BYTES) != expected:
+                        raise InputError("it changed after it was opened; save to another path.")
+                files[path] = data
+        backups = saving.write_with_backups(files)
+        self._saved = self._saved | files  # not in place, since copies share it
+        return backups
 
     def _check_suffix(self, target: Path) -> None:
         suffix = target.suffix.lower()
+        if suffix == ".toml":
+            raise InputError(f"{target} would not be TOML; `arcshot export` writes kinds.")
         if self._archive is not None and suffix in TEXT_SUFFIXES:
             raise InputError(f"{target} would be a game file; `arcshot export` writes CSV.")
         if self._archive is None and suffix in (".dcx", ".bin", ".bdt", ".parambnd", ".param"):

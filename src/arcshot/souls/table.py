@@ -247,35 +247,41 @@ class Row:
 
     def __init__(self, table: Table, index: int) -> None:
         self.table = table
-        self.index = index
         self.id = int(table.ids[index])
+        self._index, self._among = index, table._ids
 
     def __repr__(self) -> str:
         return f"<{self.table.name} {self.id} {self.name!r}>"
 
-    def _place(self) -> int:
-        # Rows added since may have moved this one.
-        if self.index >= len(self.table) or self.table.ids[self.index] != self.id:
-            self.index = self.table[self.id].index
-        return self.index
+    @property
+    def index(self) -> int:
+        """Its place in the table. Through added rows, the nth row of an id stays the nth."""
+        ids = self.table._ids
+        if ids is not self._among:
+            earlier = np.count_nonzero(self._among[: self._index] == self.id)
+            places = np.flatnonzero(ids == self.id)[earlier:]
+            if not len(places):
+                raise InputError(f"{self.table.name} no longer has this row {self.id}.")
+            self._index, self._among = int(places[0]), ids
+        return self._index
 
     @property
     def name(self) -> str:
-        return self.table.name_at(self._place())
+        return self.table.name_at(self.index)
 
     @name.setter
     def name(self, name: str) -> None:
-        self.table.rename(self._place(), name)
+        self.table.rename(self.index, name)
 
     def __getitem__(self, field: str) -> Any:
-        found, place = self.table.field(field), self._place()
+        found, place = self.table.field(field), self.index
         value = found.read(self.table.data[place : place + 1])[0].tolist()
         if found.is_float:
             return shortest(value)
         return tuple(value) if found.count > 1 else value
 
     def __setitem__(self, field: str, value: Value | str) -> None:
-        self.table.write(self._place(), field, value)
+        self.table.write(self.index, field, value)
 
     def get(self, field: str, default: float | None = None) -> Any:
         return self[field] if self.table.has(field) else default

@@ -44,6 +44,10 @@ class Archive:
         return self._layers.payload
 
     @property
+    def compressed(self) -> bool:
+        return self._layers.dcx_header is not None
+
+    @property
     def binder(self) -> Binder | None:
         return self._layers.binder
 
@@ -65,7 +69,7 @@ class Archive:
         elif others := sorted(tables.keys() - {BULLET}):
             raise InputError(
                 f"a loose Bullet table cannot hold changes to {others[0]}; "
-                "open the whole archive to make them."
+                "use --in-place to save each table's own file, or open the whole archive."
             )
         else:
             data = tables[BULLET]

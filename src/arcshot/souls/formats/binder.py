@@ -11,9 +11,8 @@ from arcshot.souls.formats.reading import damaged, text_at, unpack
 MAGICS = (b"BND3", b"BND4")
 ALIGNMENT = 16
 LONGEST_PATH = 260
-# Both bytes are stored with their bits in either order.
-USUAL_FORMAT = (0x2E, 0x74)
-UNCOMPRESSED_ENTRY = (0x02, 0x40)
+# The usual format byte, in either bit order, and an entry's compression flag in that order.
+COMPRESSED_FLAGS = {0x2E: 0x01, 0x74: 0x80}
 
 
 class Entry(NamedTuple):
@@ -22,6 +21,11 @@ class Entry(NamedTuple):
     flags: int
     offset: int
     size: int
+
+    @property
+    def name(self) -> str:
+        """Without its directories, which differ between patches."""
+        return self.path.replace("/", "\\").rpartition("\\")[2]
 
 
 class _Records(NamedTuple):
@@ -49,8 +53,9 @@ class Binder:
         else:
             big, version, wide, form = unpack("9xB14x8s16xBB14x", data, 0, "the binder's header")
             self._records, count_at = _BND4, 0x0C
-        if form not in USUAL_FORMAT:
+        if form not in COMPRESSED_FLAGS:
             raise InputError("it is a binder of another kind; open the game's param archive.")
+        self._compressed = COMPRESSED_FLAGS[form]
         self._order = ">" if big else "<"
         self.version = text_at(version, 0, "ascii", 8)
         count = self._number("I", count_at)
@@ -77,15 +82,11 @@ class Binder:
         return entry
 
     def find(self, name: str) -> Entry | None:
-        """The entry for a table. Directories differ between patches."""
         wanted = f"{name}.param".lower()
-        for entry in self.entries:
-            if entry.path.replace("/", "\\").rpartition("\\")[2].lower() == wanted:
-                return entry
-        return None
+        return next((entry for entry in self.entries if entry.name.lower() == wanted), None)
 
     def read(self, entry: Entry) -> bytes:
-        if entry.flags not in UNCOMPRESSED_ENTRY:
+        if entry.flags & self._compressed:
             raise InputError("its tables are compressed one by one; unpack it with WitchyBND.")
         return self.data[entry.offset : entry.offset + entry.size]
 

@@ -90,7 +90,7 @@ class Columns:
                 values[cell] = self._value(cell.strip(), field)
             except InputError as error:
                 raise self.sheet.fault(cells.index(cell), index, error) from None
-        return [values[cell] for cell in cells]
+        return list(map(values.__getitem__, cells))
 
     def _value(self, text: str, field: Field) -> Value:
         word = text.lower()
@@ -104,7 +104,8 @@ class Columns:
             return field.checked(_SWITCHES[word])
         if _MAYBE_THOUSANDS.fullmatch(text) and text[-4] != self.decimal_mark:
             plain = text[:-4] + text[-3:]
-            raise InputError(f"{text} is ambiguous; write {plain}, or {text}0 if it is a fraction.")
+            fraction = f", or {text}0 if it is a fraction" if field.is_float else ""
+            raise InputError(f"{text} is ambiguous; write {plain}{fraction}.")
         value = parse_value(text.replace(",", "."))
         if value is None:
             raise InputError(f"{text[:40]!r} is not a number.")

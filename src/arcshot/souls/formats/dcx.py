@@ -49,6 +49,9 @@ def _inflate(stream: bytes, size: int) -> bytes | None:
     inflater = zlib.decompressobj()
     try:
         payload = inflater.decompress(stream, size + 1)
+        if not inflater.eof and len(payload) == size:
+            # A writer may leave the checksum off. Supplying it shows that nothing else is missing.
+            inflater.decompress(zlib.adler32(payload).to_bytes(4, "big"), 1)
     except zlib.error:
         return None
     return payload if inflater.eof else None

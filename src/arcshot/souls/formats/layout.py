@@ -5,6 +5,8 @@ A line is a hexadecimal offset, a type, and the fields that follow one another f
     09A u8  FollowType:3 EmittePosType:3    bit fields, lowest bits first
     010 f32 life=-1 dist                    a default other than 0
     09D u8  ~pad[3]                         padding, here three bytes of it
+
+A file may begin `like NAME`, and then lists only the lines that replace that layout's.
 """
 
 import math
@@ -160,9 +162,21 @@ class Layout:
 @cache
 def load_layout(name: str, size: int, order: str) -> Layout:
     """The named layout, without any fields past `size`: patches grow rows at the end."""
+    fields = (field for line in _lines(name).values() for field in _parse_line(line, order))
+    return Layout(name, fields, size)
+
+
+def _lines(name: str) -> dict[str, str]:
+    """A layout's lines, by offset."""
     text = (Path(__file__).parent / "layouts" / f"{name}.txt").read_text(encoding="utf-8")
-    lines = [line for line in text.splitlines() if not line.startswith("#")]
-    return Layout(name, (field for line in lines for field in _parse_line(line, order)), size)
+    lines: dict[str, str] = {}
+    for line in text.splitlines():
+        start, rest = line.split(maxsplit=1)
+        if start == "like":
+            lines = _lines(rest)
+        elif start != "#":
+            lines[start] = line
+    return lines
 
 
 def _parse_line(line: str, order: str) -> Iterator[Field]:

@@ -12,6 +12,12 @@ ROWS = 65535  # a PARAM counts its rows in 16 bits
 COLUMNS = 256
 NAME_CHARACTERS = 1000
 
+_OTHER_FORMATS = {
+    **dict.fromkeys((".xlsx", ".xls", ".ods"), "it is a workbook; save its sheet as CSV in UTF-8."),
+    **dict.fromkeys((".zip", ".7z", ".rar"), "it is a packed download; extract it first."),
+    ".xml": "XML is not read; if WitchyBND wrote it, let WitchyBND pack it into a .param again.",
+}
+
 
 def require_within(size: int, limit: int, what: str) -> None:
     if size > limit:
@@ -19,10 +25,17 @@ def require_within(size: int, limit: int, what: str) -> None:
 
 
 def read_limited(path: Path, limit: int) -> bytes:
-    size = path.stat().st_size
-    require_within(size, limit, "the file is")
-    with path.open("rb") as file:
-        data = file.read(size or limit + 1)  # a pipe's size is 0
+    if way_round := _OTHER_FORMATS.get(path.suffix.lower()):
+        raise InputError(way_round)
+    try:
+        size = path.stat().st_size
+        require_within(size, limit, "the file is")
+        with path.open("rb") as file:
+            data = file.read(size or limit + 1)  # a pipe's size is 0
+    except FileNotFoundError:
+        raise InputError("there is no such file.") from None
+    except OSError as error:
+        raise InputError(f"it cannot be read: {error.strerror}.") from None
     require_within(len(data), limit, "the file is at least")
     return data
 

@@ -128,17 +128,24 @@ class Param:
         strings = bytearray(stored[self._rows_end :])
         offsets = records["name"].tolist()
         placed: dict[str | None, int] = {None: 0}
+        past_the_end = []
         for index, (name, origin) in enumerate(zip(rows.names, rows.origins.tolist(), strict=True)):
             if origin != NEW and name == self.names[origin]:
-                if self._rows_end <= offsets[index] < len(stored):
+                if offsets[index] >= len(stored):
+                    past_the_end.append(index)
+                elif offsets[index] >= self._rows_end:
                     offsets[index] += rows_end - self._rows_end
                 continue
             if name is not None and name not in placed:
+                if len(placed) == 1:
+                    strings += bytes(4)  # soulstruct can leave the last name without its end
                 strings += bytes((rows_end + len(strings)) % 2)
                 placed[name] = rows_end + len(strings)
                 strings += encode_name(name, encoding)
             offsets[index] = placed[name]
         records["name"] = offsets
+        if rows_end + len(strings) > len(stored):
+            records["name"][past_the_end] = 0  # these have no name, and must not gain one
         return bytes(strings)
 
     def _moved_header(self, count: int, rows_at: int, rows_end: int) -> bytes:

@@ -23,5 +23,5 @@ def text_at(data: Bytes, offset: int, encoding: str, most: int) -> str:
     window = bytes(data[offset : offset + 2 * most])
     if encoding.startswith("utf-16"):
         # The end is a zero unit; a zero byte is half of most characters.
-        return window.decode(encoding, "replace").partition("\0")[0]
+        return window[: len(window) & ~1].decode(encoding, "replace").partition("\0")[0]
     return window.partition(b"\0")[0].decode(encoding, "replace")[:most]

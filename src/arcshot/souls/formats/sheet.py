@@ -6,8 +6,10 @@ So each line is read in whichever way gives as many cells as the header has.
 
 import csv
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from arcshot.errors import InputError
@@ -39,7 +41,7 @@ class Sheet:
             raise InputError(f"it has more than {MOST_LINES:,} lines, which is the limit.")
         self.lines = text.split(self.newline)
         self.header_line, self.separator, cells = self._find_header(header)
-        names = [_OWN_COLUMNS.get(_letters(cell), cell.strip()) for cell in cells]
+        names = [column_name(cell) for cell in cells]
         while not names[-1]:
             names.pop()
         self.header = names
@@ -53,6 +55,7 @@ class Sheet:
         self.records = list(self._read_records())
 
     def _find_header(self, fallback: Sequence[str] | None) -> tuple[int, str, list[str]]:
+        first = next((at for at, line in enumerate(self.lines, 1) if line.strip(",;\t\r ")), 0)
         for number, line in enumerate(self.lines[:TITLE_LINES], 1):
             chosen = _ANY_SEPARATOR.match(line)
             for separator in chosen[1] if chosen else _USUAL_SEPARATORS:
@@ -62,10 +65,10 @@ class Sheet:
                 filled = [cell.strip() for cell in cells if cell.strip()]
                 if len(filled) < 2:
                     continue
-                if fallback and filled[0].removeprefix("-").isdecimal() and number == 1:
+                if fallback and _is_id(filled[0]) and number == first:
                     if len(filled) >= len(fallback) - 1:
                         return 0, separator, list(fallback)
-                elif any(_OWN_COLUMNS.get(_letters(cell)) == ID for cell in filled):
+                elif ID in map(column_name, filled):
                     if len(cells) > limits.COLUMNS:
                         raise InputError(f"line {number} has more than {limits.COLUMNS} columns.")
                     return number, separator, [cell.replace('"', "") for cell in cells]
@@ -91,7 +94,8 @@ class Sheet:
         width = len(self.header)
         for stop in range(at + 1, min(at + LINES_IN_A_NAME, len(self.lines)) + 1):
             for cells, quoted in self._readings("\n".join(self.lines[at:stop])):
-                if len(cells) >= width and not "".join(cells[width:]).strip():
+                fits = len(cells) >= width and not "".join(cells[width:]).strip()
+                if fits and (quoted or stop == at + 1 or self._breaks_only_a_name(cells)):
                     return Record(at + 1, stop, cells, quoted)
             if NAME not in self.header:
                 break
@@ -104,6 +108,13 @@ class Sheet:
         raise InputError(
             f"line {at + 1}, column {width + 1}: there are more cells than the header's {width}; "
             f"look for a {self.separator!r} in a name or a number."
+        )
+
+    def _breaks_only_a_name(self, cells: list[str]) -> bool:
+        """Whether unquoted lines are one row. After a break, a bare number is the next row's id."""
+        name = cells[self.header.index(NAME)]
+        return name.count("\n") == "".join(cells).count("\n") and not any(
+            _is_id(part) for part in name.split("\n")[1:]
         )
 
     def _readings(self, line: str) -> Iterator[tuple[list[str], bool]]:
@@ -127,8 +138,19 @@ class Sheet:
             and "\n" not in cells[1]
         )
 
-    def column(self, index: int) -> list[str]:
-        return [record.cells[index] for record in self.records]
+    @cached_property
+    def _columns(self) -> list[list[str]]:
+        # A few rows at a time, which stay in the processor's cache. Equal cells become one
+        # object, so that later passes over a column stay there too.
+        columns: list[list[str]] = [[] for _ in self.header]
+        for start in range(0, len(self.records), 256):
+            rows = (record.cells for record in self.records[start : start + 256])
+            for column, cells in zip(columns, zip(*rows, strict=False), strict=False):
+                column += map(sys.intern, cells)
+        return columns
+
+    def column(self, index: int) -> Sequence[str]:
+        return self._columns[index]
 
     def names(self) -> list[str | None]:
         """None where a row has no name, which Smithbox writes as null."""
@@ -146,5 +168,11 @@ class Sheet:
         return InputError(f"{place}: {cause}")
 
 
-def _letters(cell: str) -> str:
-    return cell.strip(' "\r').lower().replace(" ", "").replace("_", "")
+def _is_id(cell: str) -> bool:
+    return cell.strip().removeprefix("-").isdecimal()
+
+
+def column_name(cell: str) -> str:
+    """ID or NAME for any spelling of those, and otherwise the cell's text."""
+    letters = cell.strip(' "\r').lower().replace(" ", "").replace("_", "")
+    return _OWN_COLUMNS.get(letters, cell.strip())
