@@ -13,6 +13,7 @@ from arcshot.engine.reactions import Effect, Layers, Reaction
 NAMES = [f"kind {index}" for index in range(8)]
 TICKS = 60
 SCALES = {"m": 5, "m/s": 40, "m/s²": 40, "s": 0.6, "°": 180, "°/s": 600}
+TRACED = (What.WITHHELD, What.SUPPRESSED, What.BORN_IN_TERRAIN)
 
 
 def random_value(random, field, share):
@@ -115,7 +116,7 @@ def assert_same(seed, **options):
         for stream in STREAMS:
             mine, theirs = getattr(expected, stream), getattr(got, stream)
             if stream == "notices":
-                theirs = theirs[theirs["what"] < What.WITHHELD]
+                theirs = theirs[~np.isin(theirs["what"], TRACED)]
             assert np.array_equal(mine, theirs), (tick, stream)
         assert state.digest() == other_state.digest(), tick
     Snapshot.from_bytes(bytes(state))  # refuses anything that is not finite

@@ -25,6 +25,15 @@ def test_radius_grows_linearly_and_reaches_actors():
     assert np.array(ticks) == near([(0, 1.5), (0, 2), (1, 2.5), (0, 3), (0, 3)])
 
 
+@covers("body.dormant")
+def test_a_dormant_shot_neither_grows_nor_hits():
+    body = "{final_radius = 3, growth_time = 0.4, dormant = 0.2, pierces = true}"
+    world = fired(f"radius = 1; body = {body}")
+    ball(world, (0, 1, 0))
+    ticks = [(len(world.step().hits), world.radii[0]) for _ in range(4)]
+    assert np.array(ticks) == near([(0, 1), (1, 1), (0, 2), (0, 3)])
+
+
 @covers("body.strikes", "body.pierces")
 def test_layers_say_whom_it_hits_and_survives():
     world = fired("motion.speed = 900; body = {strikes = ['foe', 'crate'], pierces = 'foe'}")

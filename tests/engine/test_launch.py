@@ -87,6 +87,17 @@ def test_lead_meets_a_walking_target():
     assert len(aimed(text, (0, 1, 20), velocity=(6, 0, 0)).run(20).hits) == 1
 
 
+@covers("launch.lead_window")
+def test_lead_averages_a_veering_walk():
+    text = "motion.speed = 20; launch = {aim_cone = 90, lead = true, lead_window = 2}"
+    # A whole circle in 2 s has no mean velocity.
+    world = aimed(text, (0, 1, 20), velocity=(6, 0, 0), veer=180)
+    assert world.velocities == near([[0, 0, 20]])
+    # Half a circle that ends heading away came from the left: 2/π of its speed, to the right.
+    world = aimed(text, (0, 1, 20), velocity=(0, 0, 2.5 * np.pi), veer=-90)
+    assert world.velocities[0, 0] == near(5)
+
+
 @covers("launch.lob.max_speed", "launch.lob.min_pitch")
 def test_lob_solves_for_speed():
     world = aimed("motion.gravity = 10; launch.lob = {max_speed = 50, min_pitch = 45}", (0, 1, 40))
@@ -142,6 +153,29 @@ def test_place_falls_back_to_the_nearest_prey_and_then_the_muzzle():
 def test_level_pose_keeps_the_heading():
     world = fired("motion.speed = 10; launch.pose = 'level'", direction=(3, 9, 4))
     assert world.velocities == near([[6, 0, 8]])
+
+
+@covers("launch.lift")
+def test_lift_adds_to_the_place():
+    assert fired("launch = {place = 'raised', lift = -0.25}").positions == near([[0, 1.75, 0]])
+
+
+@covers("launch.max_distance")
+def test_a_place_too_far_from_the_shooter_is_refused():
+    world = world_of("launch = {count = 2, max_distance = 5}")
+    shooter = world.add_actors((0, 1, 0))[0]
+    born = [len(world.fire("shot", (0, 1, z), AHEAD, shooter=shooter)) for z in (4.9, 5)]
+    assert born == [2, 0]
+    assert notices(world.step(), What.TOO_FAR)["value"].tolist() == [2]
+    assert len(world.fire("shot", (0, 1, 50), AHEAD)) == 2
+
+
+@covers("spawn.aimed")
+def test_an_aimed_spawn_faces_the_target():
+    parent = "lifetime = 0; reactions = [{do = 'spawn', kind = 'child', aimed = true}]"
+    world = world_of(parent, child="motion.speed = 10")
+    world.fire("shot", MUZZLE, AHEAD, target=[ball(world, (-6, 9, 0)), -1])
+    assert world.step().spawns["velocity"] == near([[-6, 8, 0], [0, 0, 10]])
 
 
 @covers("launch.pose")

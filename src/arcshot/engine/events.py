@@ -54,6 +54,7 @@ class What(IntEnum):
     WITHHELD = 10  # traced: the spawn `reaction` was not for this ending
     SUPPRESSED = 11  # traced: memory stopped a hit on `actor`; once for each memory
     BORN_IN_TERRAIN = 12  # traced: overlapping it by `value` metres
+    TOO_FAR = 13  # as BUDGET, for a volley beyond `launch.max_distance`
 
 
 class Event:

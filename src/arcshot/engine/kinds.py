@@ -42,6 +42,9 @@ class Launch(Part, frozen=True):
     ] = True
     aim_scatters: Annotated[bool, about("`homing.scatter` shifts the launch aim too.")] = True
     lead: Annotated[bool, about("Aim where a moving target will be.")] = False
+    lead_window: Annotated[
+        float, amount("`lead` takes a veering walker's mean velocity over this long.", "s")
+    ] = 0.0
     lob: Lob = Lob()
     place: Annotated[
         Place,
@@ -54,6 +57,10 @@ class Launch(Part, frozen=True):
     place_radius: Annotated[
         float, amount("Radius of the `around` places; how far above and `behind_target`.", "m")
     ] = 0.0
+    lift: Annotated[float, about("Height added to the place.", "m")] = 0.0
+    max_distance: Annotated[
+        float, extent("No launch from a place this far from the shooter's feet.", "m")
+    ] = inf
     pose: Annotated[
         Literal["emitter", "level", "upright", "impact", "shooter"],
         about(
@@ -93,7 +100,7 @@ class Motion(Part, frozen=True):
 class Homing(Part, frozen=True):
     """Steering toward a target, by turning or by being pulled."""
 
-    turn_rate: Annotated[float, extent("Fastest turn. Keeps the speed.", "°/s")] = 0.0
+    turn_rate: Annotated[float, extent("Fastest turn. Keeps the speed; none at rest.", "°/s")] = 0.0
     pitch_rate: Annotated[
         float | None, amount("Fastest turn up or down; `turn_rate` is then for yaw alone.", "°/s")
     ] = None
@@ -123,6 +130,7 @@ class Body(Part, frozen=True):
 
     final_radius: Annotated[float | None, amount("Radius after `growth_time`.", "m")] = None
     growth_time: Annotated[float, amount("Time to reach it, linearly. 0 is no growth.", "s")] = 0.0
+    dormant: Annotated[float, amount("Age before which it neither grows nor hits.", "s")] = 0.0
     contact: Annotated[
         Literal["sphere", "box", "look_ahead"],
         about(

@@ -58,6 +58,7 @@ class Spawn(When, frozen=True, kw_only=True, tag="spawn"):
     speed: Annotated[float | None, amount("Replaces the child's launch speed.", "m/s")] = None
     speed_jitter: Annotated[float, amount("Up to this much is added to `speed`.", "m/s")] = 0.0
     scatter: Annotated[bool, about("Each launch faces a random level direction.")] = False
+    aimed: Annotated[bool, about("Each launch faces its target, if it has one.")] = False
     power: Annotated[float, amount("The child's power, as a share of its parent's.")] = 1.0
     retarget: Annotated[
         float, amount("Each launch targets random prey within this distance per axis.", "m")

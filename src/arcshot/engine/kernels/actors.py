@@ -135,12 +135,16 @@ def nearest_prey(world: State, point: Vec, reach: float, hunter: Hunter) -> int:
 
 
 @kernel
+def veered(world: State, velocity: Vec, degrees: float) -> Vec:
+    half = angle(0.5 * degrees)
+    return rotate(Frame((-FORWARD if world.flat else UP) * half.sin, half.cos), velocity)
+
+
+@kernel
 def walk(world: State, actor: Actor) -> None:
     actor.feet = along(actor.feet, actor.velocity, world.dt)
     if actor.veer != 0.0:
-        half = angle(0.5 * actor.veer)
-        turn = Frame((-FORWARD if world.flat else UP) * half.sin, half.cos)
-        actor.velocity = rotate(turn, actor.velocity)
+        actor.velocity = veered(world, actor.velocity, actor.veer)
 
 
 @kernel

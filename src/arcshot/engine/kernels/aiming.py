@@ -1,11 +1,11 @@
 """Where each shot of a volley starts, and which way it faces."""
 
-from math import sqrt
+from math import radians, sqrt
 from typing import NamedTuple
 
 from arcshot.engine.events import NOBODY
 from arcshot.engine.jit.compiler import kernel
-from arcshot.engine.kernels.actors import anchor_of, hunter_of, middle_of, nearest_prey
+from arcshot.engine.kernels.actors import anchor_of, hunter_of, middle_of, nearest_prey, veered
 from arcshot.engine.kernels.frames import (
     UPRIGHT,
     compose,
@@ -35,9 +35,10 @@ from arcshot.engine.kernels.vectors import (
     unit,
 )
 from arcshot.engine.layout import Vec
-from arcshot.engine.state import FAR, NONE, Flag, Frame, Order, Rule, Shot, State
+from arcshot.engine.state import FAR, NONE, Actor, Flag, Frame, Order, Rule, Shot, State
 
 RAISE = 1.0  # m
+RADIAN = radians(1.0)  # per degree
 
 
 class Emitter(NamedTuple):
@@ -93,6 +94,19 @@ def aim_offset(world: State, shot: Shot, rule: Rule) -> Vec:
 
 
 @kernel
+def mean_stride(world: State, actor: Actor, window: float) -> Vec:
+    """Over the last `window` seconds, in which a walker is taken to have veered as it does now."""
+    if not actor.walks:
+        return actor.stride
+    half = 0.5 * actor.veer * window * world.hz
+    if abs(half) < TINY:
+        return actor.velocity * world.dt
+    # The chord of an arc points as the arc did halfway along.
+    halfway = veered(world, actor.velocity, -half)
+    return halfway * (world.dt * angle(half).sin / (half * RADIAN))
+
+
+@kernel
 def way_to_aim(world: State, shot: Shot, rule: Rule) -> Vec:
     """Zero if there is nothing to aim at."""
     offset = shot.aim
@@ -103,7 +117,7 @@ def way_to_aim(world: State, shot: Shot, rule: Rule) -> Vec:
     actor = world.actors[shot.target]
     way = anchor_of(actor, rule.homing.anchor == "feet") + offset - shot.position
     if rule.launch.lead and shot.speed > TINY:
-        stride = actor.velocity * world.dt if actor.walks else actor.stride
+        stride = mean_stride(world, actor, rule.launch.lead_window)
         ahead = way
         for _ in range(3):
             ahead = along(way, stride, min(length(ahead) / shot.speed, 10.0 * world.hz))

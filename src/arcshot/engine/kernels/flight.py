@@ -63,7 +63,7 @@ def turn_lanes(block: Block, first: int, end: int, targets: Array[Vec]) -> None:
     for lane in range(first, end):
         shot = shot_in(block, lane)
         wanted, heading = targets[lane] + shot.aim - shot.position, shot.heading
-        turns, behind = may_turn(shot, wanted), opposes(heading, wanted)
+        turns, behind = may_turn(shot, wanted) & (shot.speed > 0.0), opposes(heading, wanted)
         shot.heading = turned(heading, wanted, Angle(shot.turn_sin, shot.turn_cos), turns > behind)
         block.marks[lane] = turns & behind
 

@@ -83,12 +83,12 @@ def steer(world: State, shot: Shot, rule: Rule) -> Vec:
             return ZERO
     anchor = shot.aim if blind else anchor_of(world.actors[slot], homing.anchor == "feet")
     offset = ZERO if shot.flags & Flag.BLIND else shot.aim
-    wanted = anchor + offset - shot.position
+    wanted, turns = anchor + offset - shot.position, homing.turn_rate > 0.0 and shot.speed > 0.0
     if not may_turn(shot, wanted):
         shot.flags |= Flag.ASTRAY if homing.stop_latches else 0
-    elif homing.turn_rate > 0.0 and given(homing.pitch_rate, -1.0) >= 0.0 and not world.flat:
+    elif turns and given(homing.pitch_rate, -1.0) >= 0.0 and not world.flat:
         turn_by_axis(world, shot, wanted, given(homing.pitch_rate, 0.0))
-    elif homing.turn_rate > 0.0:
+    elif turns:
         turn(shot, wanted)
     return ZERO if homing.pull == 0.0 else pull_toward(wanted, anchor - shot.position, homing.pull)
 
@@ -101,7 +101,10 @@ def drive(world: State, shot: Shot, rule: Rule) -> None:
         launched = level(forward_of(shot.frame, world.flat))
         if dot(launched, launched) > VERTICAL:
             force = along(force, unit(launched, ZERO), rule.motion.push)
+    heading = shot.heading
     propel(shot, force * (world.dt * world.dt) - UP * shot.gravity, True)
+    if shot.speed == 0.0:  # held still by its limit, so no force has turned it
+        shot.heading = heading
 
 
 @lane_kernel

@@ -1,5 +1,7 @@
 """Carrying out orders: volleys, repeats and births."""
 
+from math import inf
+
 from arcshot.engine.events import NOBODY, What
 from arcshot.engine.jit.arithmetic import bits
 from arcshot.engine.jit.compiler import kernel
@@ -18,7 +20,8 @@ from arcshot.engine.kernels.neighbours import list_shot
 from arcshot.engine.kernels.phases import MAX_SPEED, after, attend, plan
 from arcshot.engine.kernels.reports import report, report_birth
 from arcshot.engine.kernels.terrain import nearest_solid
-from arcshot.engine.kernels.vectors import Draw, along, chance
+from arcshot.engine.kernels.vectors import UP, Draw, along, chance, length
+from arcshot.engine.layout import Vec
 from arcshot.engine.state import FAR, NEVER, NONE, Flag, Moment, Order, Rule, Shot, State
 
 
@@ -97,6 +100,13 @@ def report_launch_effects(world: State, shot: Shot, rule: Rule) -> None:
 
 
 @kernel
+def is_too_far(world: State, order: Order, rule: Rule, position: Vec) -> bool:
+    if rule.launch.max_distance == inf or order.exact or order.shooter == NONE:
+        return False
+    return length(position - world.actors[order.shooter].feet) >= rule.launch.max_distance
+
+
+@kernel
 def fire_volley(world: State, order: Order, rule: Rule) -> None:
     launch = rule.launch
     count = 1 if order.exact else launch.count
@@ -104,12 +114,17 @@ def fire_volley(world: State, order: Order, rule: Rule) -> None:
         world.refused += count
         refuse(world, order, What.BUDGET, count)
         return
-    world.allowance -= count
     emitter = Emitter(order.position, order.frame, 0.0)
     if order.carried:
         emitter = Emitter(order.position + world.actors[order.shooter].feet, order.frame, 0.0)
     if not order.exact and launch.place != "muzzle":
         emitter = place_emitter(world, order, rule, emitter.position)
+    if not order.exact and launch.lift != 0.0:
+        emitter = Emitter(along(emitter.position, UP, launch.lift), emitter.frame, emitter.spread)
+    if is_too_far(world, order, rule, emitter.position):
+        refuse(world, order, What.TOO_FAR, count)
+        return
+    world.allowance -= count
     if not (order.exact or rule.plain_launch):
         emitter = Emitter(emitter.position, pose_emitter(world, order, rule), emitter.spread)
     for index in range(count):

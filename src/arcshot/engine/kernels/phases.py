@@ -17,6 +17,8 @@ MAX_SPEED = 1e6  # m/s: keeps positions finite
 def needs_attending(rule: Rule) -> bool:
     motion, homing, fuse = rule.motion, rule.homing, rule.fuse
     moves = (motion.follow != "none") | (motion.push != 0.0) | (homing.pull != 0.0)
+    falls = abs(motion.gravity) + abs(given(motion.far_gravity, 0.0)) > 0.0
+    moves |= falls & (motion.max_speed == 0.0)  # the block loops would turn it as it stands still
     turns = (homing.toward != "target") | (homing.anchor != "middle") | homing.stop_latches
     turns |= (homing.start_by != "path") | (given(homing.pitch_rate, -1.0) >= 0.0)
     watches = (fuse.contact + fuse.proximity + fuse.search > 0.0) | (rule.body.void > -inf)
@@ -82,7 +84,8 @@ def radius_of(world: State, shot: Shot) -> float:
     rule = world.rules[shot.kind]
     if rule.body.growth_time == 0.0:
         return rule.radius
-    grown = min(float(world.tick - shot.born) * world.dt / rule.body.growth_time, 1.0)
+    growing = max(float(world.tick - shot.born) * world.dt - rule.body.dormant, 0.0)
+    grown = min(growing / max(rule.body.growth_time - rule.body.dormant, TINY), 1.0)
     return rule.radius + (given(rule.body.final_radius, rule.radius) - rule.radius) * grown
 
 

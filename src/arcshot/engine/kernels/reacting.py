@@ -7,7 +7,7 @@ from arcshot.engine.events import Cause, What
 from arcshot.engine.jit.arithmetic import given, scramble
 from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.jit.storage import resize
-from arcshot.engine.kernels.actors import box_of, handle_of, hunter_of, is_prey
+from arcshot.engine.kernels.actors import box_of, handle_of, hunter_of, is_prey, middle_of
 from arcshot.engine.kernels.areas import blast, cube_of, damage_area, teleport
 from arcshot.engine.kernels.blocks import bury
 from arcshot.engine.kernels.frames import facing, turned_onto
@@ -23,6 +23,7 @@ from arcshot.engine.kernels.vectors import (
     one_of,
     random_bearing,
     separation,
+    unit,
 )
 from arcshot.engine.layout import Vec
 from arcshot.engine.state import ALL_LAYERS, NONE, Act, Block, Flag, Moment, Order, Shot, State
@@ -83,6 +84,12 @@ def order_child(world: State, order: Order, shot: Shot, act: Act, key: int) -> N
 
 
 @kernel
+def face_target(world: State, order: Order) -> None:
+    order.heading = unit(middle_of(world.actors[order.target]) - order.position, order.heading)
+    order.frame = turned_onto(order.frame, order.heading)
+
+
+@kernel
 def spawn_children(world: State, shot: Shot, act: Act, event: Occasion) -> None:
     key, pulse = scramble(scramble(shot.id, world.tick), act.index), world.rules[shot.kind].pulse
     pulses = 0
@@ -92,6 +99,8 @@ def spawn_children(world: State, shot: Shot, act: Act, event: Occasion) -> None:
         order_child(world, world.order, shot, act, scramble(key, index))
         world.order.position, world.order.normal = event.position, event.normal
         world.order.volley = pulses
+        if act.spawn.aimed and world.order.target != NONE:
+            face_target(world, world.order)
         carry_out(world)
 
 

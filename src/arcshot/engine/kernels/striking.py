@@ -23,6 +23,8 @@ def is_armed(world: State, shot: Shot, rule: Rule) -> bool:
 
 @kernel
 def can_hit(world: State, shot: Shot, rule: Rule) -> bool:
+    if rule.body.dormant > 0.0 and world.tick - shot.born < ticks_in(rule.body.dormant, world.hz):
+        return False
     return shot.strikes != 0 and world.tick <= shot.harmless_after and is_armed(world, shot, rule)
 
 

@@ -90,7 +90,7 @@ def meet(solid: Solid, leg: Leg, leaving: float) -> Contact:
         return Contact(0.0 if dot(gap.normal, leg.move) < leaving else MISS, gap.normal)
     # Stopping halfway into the skin keeps even a point on its own side of a triangle.
     contact = first_touch(solid, leg.start, leg.move, leg.radius + 0.5 * SKIN + slop)
-    if contact.time == MISS and leaving > 0.0:
+    if contact.time == MISS:
         gap = gap_to(solid, leg.start + leg.move)
         if gap.distance <= skin and dot(gap.normal, leg.move) < leaving:
             return Contact(1.0, gap.normal)
