@@ -84,7 +84,13 @@ GUESSED = {
     "own_shooter": {"row": {"isHitBothTeam": 1}},
     "deflectors": {"row": {"isHitForceMagic": 1}, "scene": {"deflectors": [{}]}},
     "wall_rebound": {"row": {"FollowType": 4}, "scene": {"wall": 5}},
-    "search_range": {"row": {"autoSearchNPCThinkID": 1}, "scene": AHEAD},
+    "waiting": {"row": {"autoSearchNPCThinkID": 1}},
+    "search_range": {
+        "row": {"isEnableAutoHoming": 1, "homingAngle": 9},
+        "scene": AHEAD | {"lock_on": False},
+        "game": "er",
+    },
+    "target_places": {"row": {"EmittePosType": 6}, "scene": AHEAD, "game": "sekiro"},
     "scatter_radius": {"row": {"EmittePosType": 1, "isPenetrateMap": 1}},
     "follow_feet": {"row": {"FollowType": 2, "isPenetrateMap": 1}},
     "returning": {"row": {"FollowType": 5}},
@@ -109,6 +115,10 @@ def test_both_answers(name):
 @pytest.mark.parametrize("name", GUESSES)
 def test_a_guess_is_listed_alone(name):
     assert guesses(shoot(**GUESSED[name])) == [name]
+
+
+def test_a_bullet_that_waits_near_an_enemy_depends_on_the_search_range():
+    assert guesses(shoot({"autoSearchNPCThinkID": 1}, AHEAD)) == ["waiting", "search_range"]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arcshot.engine.declaration import fields_of
 from arcshot.souls.flight import ASSUMPTIONS
-from arcshot.souls.flight.bullets import UNSIMULATED_FIELDS
+from arcshot.souls.flight.bullets import ALWAYS_MET_FIELDS, UNSIMULATED_FIELDS
 from arcshot.study import scene
 from arcshot.study.guesses import GUESSES
 
@@ -42,5 +42,5 @@ def test_every_scene_key_is_documented():
 
 def test_every_assumption_and_omission_is_documented():
     answers = [answer for known in ASSUMPTIONS.values() for answer in known]
-    names = (*ASSUMPTIONS, *answers, *GUESSES, *UNSIMULATED_FIELDS)
+    names = (*ASSUMPTIONS, *answers, *GUESSES, *UNSIMULATED_FIELDS, *ALWAYS_MET_FIELDS)
     assert [name for name in names if f"`{name}`" not in RULES] == []

@@ -35,7 +35,7 @@ from flight.made_up import (
 
 from arcshot import souls
 from arcshot.souls.fields import grouped
-from arcshot.souls.flight.bullets import UNSIMULATED_FIELDS
+from arcshot.souls.flight.bullets import ALWAYS_MET_FIELDS, UNSIMULATED_FIELDS
 from arcshot.souls.flight.rows import ATTRIBUTES, AttackRow, BulletRow
 
 TICK = 1 / 30
@@ -266,7 +266,7 @@ CONTACT = [
         {"hitRadiusMax": 2.1, "spreadTime": 2}, lambda it: it.projectiles[0].end_radius, 1.1, {}
     ),
     Case(
-        "hitRadius", -1, hit_times, [16 * TICK], CLOUD | {"hitRadiusMax": 1, "spreadTime": 1},
+        "hitRadius", -1, hit_times, [15 * TICK], CLOUD | {"hitRadiusMax": 1, "spreadTime": 1},
         enemy(0, 0.3),
     ),
     Case("isPenetrate", 1, reach, 10, scene=AHEAD),
@@ -392,7 +392,19 @@ REPORTED = [
     *(Case(name, 2, hit_note(name), 2, scene=AHEAD) for name in ATTRIBUTES),
 ]  # fmt: skip
 
-CASES = [*LAUNCH, *AIM, *MOTION, *HOMING, *CONTACT, *CHILDREN, *DAMAGE, *REPORTED]
+PULSING = {"intervalCreateBulletId": 2, "intervalCreateTimeMin": 9, "intervalCreateTimeMax": 9}
+SEKIRO = [
+    Case("shootYOffsetRange", -0.5, start, (0, 1, 0), {"EmittePosType": 5}, game="sekiro"),
+    Case("EmittePosType", 6, start, (0, 1.5, 5), scene=AHEAD, game="sekiro"),
+    Case("EmittePosType", 7, start, (0, 0.6, 5), scene=AHEAD, game="sekiro"),
+    Case("generationMaxDistWhenOwner", 5, count, 0, {"EmittePosType": 7}, AHEAD, "sekiro"),
+    Case(
+        "isIntervalCreateTargetLockOn", 1, last_end, (10, 1.5, 1 / 3), PULSING, FAR_RIGHT,
+        "sekiro", DART,
+    ),
+]  # fmt: skip
+
+CASES = [*SEKIRO, *LAUNCH, *AIM, *MOTION, *HOMING, *CONTACT, *CHILDREN, *DAMAGE, *REPORTED]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.on}.{case.name}={case.value}")
@@ -426,7 +438,7 @@ def test_every_flight_field_is_read_or_named_as_unsimulated(game):
     bullets = source_of(game=game).bullets
     groups = grouped(bullets)
     flight = ("Launch", "Aim", "Motion", "Homing", "Contact", "Children")
-    known = (*BulletRow._fields, *UNSIMULATED_FIELDS)
+    known = (*BulletRow._fields, *UNSIMULATED_FIELDS, *ALWAYS_MET_FIELDS)
     handled = {bullets.field(name).name for name in known if bullets.has(name)}
     # These concern guards, special effects and scenery, none of which move a bullet here.
     inert = {
@@ -442,8 +454,9 @@ def test_every_flight_field_is_read_or_named_as_unsimulated(game):
 @pytest.mark.parametrize(
     ("game", "name", "value"),
     [
-        ("sekiro", "shootYOffsetRange", 1.5),
-        ("sekiro", "EmittePosType", 7),
+        ("sekiro", "isCheckWall_byCenterRay", 1),
+        ("sekiro", "EmittePosType", 8),
+        ("er", "EmittePosType", 7),
         ("sekiro", "FollowType", 6),
         ("er", "followOffset_Radius", 2),
         ("er", "createLimitGroupId", 9),
@@ -463,6 +476,58 @@ def test_a_child_starts_at_its_parents_centre(place):
     account = shoot(CHAINED | {"hitRadius": 0.5}, {"wall": 5}, child={"EmittePosType": place})
     assert account.projectiles[1].start == pytest.approx((0, 1.5, 4.5), abs=0.01)
     assert not account.unsimulated
+
+
+@pytest.mark.parametrize("name", ALWAYS_MET_FIELDS)
+def test_a_field_that_asks_for_the_usual_is_not_named(name):
+    assert not shoot({name: 1}, game="sekiro").unsimulated
+
+
+def test_a_launch_too_far_from_its_shooter_says_so():
+    row = {"EmittePosType": 7, "generationMaxDistWhenOwner": 5}
+    account = shoot(row, AHEAD, game="sekiro")
+    assert [it.reason for it in account.withheld] == [
+        "it would start too far from its shooter: 5 m or more"
+    ]
+    assert [it.name for it in account.assumptions] == ["target_places"]
+    assert count(shoot(row, enemy(0, 4.9), game="sekiro")) == 1
+
+
+def test_only_its_own_emit_type_takes_the_vertical_offset():
+    assert start(shoot({"shootYOffsetRange": 6}, game="sekiro")) == (0, 1.5, 0)
+
+
+def test_a_lead_takes_the_mean_velocity_of_its_window():
+    row = {"predictionShootObserveTime": 2, "lockShootLimitAng": 90}
+    circling = enemy(0, 20, velocity=[5, 0, 0], veer=180)
+    assert yaw(shoot(row, circling, game="er")) == pytest.approx(0, abs=0.01)
+
+
+# Following changes nothing here, and takes a bullet out of the engine's block loops.
+@pytest.mark.parametrize("follow", [0, 1])
+def test_homing_does_not_turn_a_bullet_at_rest(follow):
+    row = {"initVellocity": 0, "homingAngle": 90, "accelTime": 29 * TICK, "accelInRange": 30}
+    assert yaw(shoot(row | {"FollowType": follow}, FAR_RIGHT)) == pytest.approx(0, abs=0.01)
+
+
+@pytest.mark.parametrize("force", ["gravityInRange", "externalForce"])
+def test_a_motionless_bullet_hands_on_the_direction_it_had(force):
+    row = CHAINED | {"initVellocity": 0, "maxVellocity": 0, force: -9}
+    assert last_end(shoot(row, child=DART)) == pytest.approx((0, 1.5, 10), abs=0.01)
+
+
+def test_a_negative_radius_grows_from_where_it_starts():
+    # From -1 m to 2 m in 1 s: 0 after 10 ticks, and 1.05 m within the 21st.
+    row = CLOUD | {"hitRadius": -1, "hitRadiusMax": 2, "spreadTime": 1}
+    assert hit_times(shoot(row, enemy(0, 0))) == pytest.approx([10 * TICK], abs=0.001)
+    assert hit_times(shoot(row, enemy(0, 1.45))) == pytest.approx([21 * TICK], abs=0.001)
+    assert ended(shoot(row | {"autoSearchNPCThinkID": 1}, AHEAD)) == pytest.approx(TICK, abs=0.001)
+
+
+def test_a_crawler_lands_in_the_tick_that_ends_within_a_millimetre():
+    # Its one move, of 1/3 m at 30° down, leaves it 0.8 mm above the ground.
+    scene = {"pitch": -30, "muzzle": [0, 0.1 + 1 / 6 + 0.0008, 0]}
+    assert heading(shoot({"FollowType": 4, "life": 0}, scene))[1] == pytest.approx(0, abs=0.01)
 
 
 def test_with_no_enemy_a_launch_at_the_target_leaves_the_muzzle():

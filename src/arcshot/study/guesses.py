@@ -12,10 +12,17 @@ from numpy.typing import NDArray
 from arcshot.engine.kinds import Homing, Kind
 from arcshot.souls.flight import Bullets, Reading
 from arcshot.souls.flight.rows import BulletRow
-from arcshot.souls.flight.translation import AT_FEET, RETURNS, radius_is_unknown
+from arcshot.souls.flight.translation import (
+    AT_FEET,
+    AT_TARGET,
+    RETURNS,
+    UNDER_TARGET,
+    radius_is_unknown,
+)
 from arcshot.study.account import Account, Assumption, KindName, Projectile
 from arcshot.study.rig import direction_of
 from arcshot.study.scene import Figure
+from arcshot.study.wording import TOO_FAR
 
 OPPOSITE = -cos(radians(0.1))
 TOUCHING = 0.001  # m
@@ -31,8 +38,10 @@ GUESSES = {
     "own_shooter": "isHitBothTeam never hits the shooter",
     "deflectors": "deflectors act on the bullets, and in the directions, that their types suggest",
     "wall_rebound": "a crawler leaves a wall along its rebound plus a share of its old direction",
+    "waiting": "a bullet with an autoSearchNPCThinkID stays still until it finds an enemy",
     "search_range": "a bullet that looks for enemies finds any within {search_range:g} m",
     "scatter_radius": "a starting place that has no stated radius has one of {scatter_radius:g} m",
+    "target_places": "Sekiro's EmittePosType 6 starts at the target's middle, and 7 at its feet",
     "follow_feet": "a bullet that follows the shooter's feet starts at them",
     "returning": "a returning bullet homes on the shooter, turning at once if homingAngle is 0",
     "lob": "a lob keeps its pitch while a speed within its limits reaches the target",
@@ -64,6 +73,7 @@ class _Evidence:
 
     def __init__(self, account: Account, bullets: Bullets, kinds: Mapping[str, Kind]) -> None:
         self._account, self._scene, self._trails = account, account.scene, account.trails
+        self._bullets = bullets
         flown = {it.kind for it in account.projectiles}
         self._rows = {name: bullets.rows[int(name)] for name in flown}
         self._kinds = {name: kinds[str(name)] for name in flown}
@@ -193,6 +203,9 @@ class _Evidence:
     def wall_rebound(self) -> bool:
         return "bounced" in self._incidents
 
+    def waiting(self) -> bool:
+        return self._flew(lambda row: row.autoSearchNPCThinkID > 0)
+
     def search_range(self) -> bool:
         return self._enemies and any(
             it.fuse.search or (it.homing.acquire and it.homing.turn_rate and not self._locked)
@@ -201,9 +214,19 @@ class _Evidence:
 
     def scatter_radius(self) -> bool:
         return any(
-            radius_is_unknown(self._rows[name])
+            radius_is_unknown(self._rows[name], kind.launch.place)
             and (self._enemies or kind.launch.place == "around_shooter")
             for name, kind in self._kinds.items()
+        )
+
+    def target_places(self) -> bool:
+        # A launch that was too far away never flew, and depended on its place all the same.
+        withheld = [int(it.child) for it in self._account.withheld if it.reason.startswith(TOO_FAR)]
+        rows = (*self._rows.values(), *(self._bullets.rows[it] for it in withheld))
+        return (
+            self._enemies
+            and self._bullets.source.game.key == "sekiro"
+            and any(row.EmittePosType in (AT_TARGET, UNDER_TARGET) for row in rows)
         )
 
     def follow_feet(self) -> bool:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from arcshot.engine.events import NOBODY, Cause, What
-from arcshot.engine.kinds import Damage, Kind
+from arcshot.engine.kinds import Damage, Kind, Launch
 from arcshot.engine.packing import suggestion
 from arcshot.engine.reactions import MATERIALS, Effect, Spawn
 from arcshot.engine.trials import TrialResults
@@ -28,7 +28,7 @@ from arcshot.study.account import (
 )
 from arcshot.study.rig import DEFAULT_HZ, DEFLECTOR, MAIN, Rig
 from arcshot.study.scene import Point, Scene
-from arcshot.study.wording import OVER_BUDGET, ending_phrase, wanted_phrase
+from arcshot.study.wording import OVER_BUDGET, TOO_FAR, ending_phrase, wanted_phrase
 
 TRAIL_POINTS = 300_000  # besides births and endings
 LISTED = 100_000  # of hits, and of each other list that the budget of shots does not bound
@@ -36,7 +36,8 @@ DECIMALS = 4
 UNNAMED = "damage"  # the channel of a plain number, an area, a blast or a teleport
 
 _CAUSES = [cause.name.lower() for cause in Cause]
-_LISTED_APART = (What.BUDGET, What.GROUP_FULL, What.WITHHELD, What.SUPPRESSED)
+_REFUSALS = (What.BUDGET, What.GROUP_FULL, What.TOO_FAR)
+_LISTED_APART = (*_REFUSALS, What.WITHHELD, What.SUPPRESSED)
 
 
 def launch(
@@ -91,6 +92,12 @@ def _points(values: NDArray[Any]) -> list[Point]:
 
 def _speeds(events: NDArray[Any]) -> list[float]:
     return _numbers(np.linalg.norm(events["velocity"].astype(np.float64), axis=1))
+
+
+def _refusal(what: int, limits: Launch) -> str:
+    if what == What.GROUP_FULL:
+        return f"its group {limits.group} already has {limits.group_limit} in flight"
+    return OVER_BUDGET if what == What.BUDGET else f"{TOO_FAR}: {limits.max_distance:g} m or more"
 
 
 class _Reader:
@@ -247,16 +254,11 @@ class _Reader:
                 yield Withheld(parent.ended, shot, kind_name(child), reason)
 
     def _refused(self) -> Iterator[Withheld]:
-        notices = self._listed(self._notices(What.BUDGET, What.GROUP_FULL), "refused launches")
+        notices = self._listed(self._notices(*_REFUSALS), "refused launches")
         for time, (shot, kind, what) in zip(
             self._times(notices), notices[["shot", "kind", "what"]].tolist(), strict=True
         ):
-            limits = self._kinds[kind].launch
-            reason = (
-                OVER_BUDGET
-                if what == What.BUDGET
-                else f"its group {limits.group} already has {limits.group_limit} in flight"
-            )
+            reason = _refusal(what, self._kinds[kind].launch)
             yield Withheld(time, None if shot == NOBODY else shot, self._names[kind], reason)
 
     def _suppressed(self) -> Iterator[Suppressed]:

@@ -11,6 +11,7 @@ from arcshot.study.scene import Point, Scene
 from arcshot.text import counted, some
 
 OVER_BUDGET = "it would pass the budget of projectiles"
+TOO_FAR = "it would start too far from its shooter"
 _ENDINGS = {
     "expired": "expired",
     "terrain": "struck {material}",

@@ -13,24 +13,22 @@ from arcshot.souls.enums import uses_late_launch_conditions
 from arcshot.souls.flight.assumptions import Reading
 from arcshot.souls.flight.damage import NO_ATTACK, damage_of
 from arcshot.souls.flight.rows import AttackRow, BulletRow, fetch
-from arcshot.souls.flight.translation import PLACES, POSTURES, RETURNS, Dialect, Translation, pulses
+from arcshot.souls.flight.translation import POSTURES, RETURNS, Dialect, Translation, pulses
 from arcshot.souls.links import DUMMY_ATTACKS, SIDES, Links
 from arcshot.souls.source import Source
 from arcshot.souls.table import Table
 
 # They change flight in the game when they are not 0, and nothing here.
 UNSIMULATED_FIELDS = (
-    "shootYOffsetRange",
-    "generationMaxDistWhenOwner",
     "isCheckWall_byCenterRay",
     "isUseBulletWallFilter",
-    "isUseParentAngForlockShootLimitAng",
     "lockShootCorrectionAng",
-    "isIntervalCreateTargetLockOn",
-    "isNonDependenceMagicForFunnleNum",
     "followOffset_BaseHeight",
     "followOffset_Radius",
 )
+# They ask for what every row gets here: a lock cone around the parent's direction, and a volley
+# of `numShoot` whatever the caster's attributes.
+ALWAYS_MET_FIELDS = ("isUseParentAngForlockShootLimitAng", "isNonDependenceMagicForFunnleNum")
 
 
 class Setting(NamedTuple):
@@ -136,7 +134,7 @@ class Bullets:
             row = self.rows[row_id]
             understood = {
                 "FollowType": row.FollowType <= RETURNS,
-                "EmittePosType": row.EmittePosType in PLACES,
+                "EmittePosType": row.EmittePosType in self._dialect.places,
                 "attachEffectType": row.attachEffectType in self._dialect.wards,
                 "launchConditionType": row.launchConditionType in conditions or row.HitBulletID < 0,
                 "sfxPostureType": row.sfxPostureType in POSTURES,
@@ -165,6 +163,7 @@ def _dialect_of(source: Source) -> Dialect:
     return Dialect(
         hz=source.game.hz,
         late_conditions=uses_late_launch_conditions(source.bullets),
+        sekiro_places=key == "sekiro",
         late_wards=key in ("sekiro", "er", "nr"),
         reads_pitch_rate=key not in ("er", "nr"),
         group_limits=groups,

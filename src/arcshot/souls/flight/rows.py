@@ -34,6 +34,8 @@ class BulletRow(NamedTuple):
     shootAngleYMaxRandom: float = 0.0
     shootAngleXMaxRandom: float = 0.0
     EmittePosType: int = 0
+    shootYOffsetRange: float = 0.0
+    generationMaxDistWhenOwner: float = 0.0
     randomCreateRadius: float | None = None
     isUseMultiDmyPolyIfPlace: int = 0
     sfxPostureType: int = 0
@@ -109,6 +111,7 @@ class BulletRow(NamedTuple):
     intervalCreateWaitTime: float = 0.0
     intervalCreateTimeMin: float = 0.0
     intervalCreateTimeMax: float = 0.0
+    isIntervalCreateTargetLockOn: int = 0
     # Damage and effects
     atkId_Bullet: int = -1
     damageDamp: int = 0

@@ -45,6 +45,9 @@ PLACES: dict[int, Place] = {
     5: "muzzle",
     6: "behind_target",
 }
+# Sekiro numbers its own from 5 on.
+LIFTED, AT_TARGET, UNDER_TARGET = 5, 6, 7
+SEKIRO_PLACES: dict[int, Place] = PLACES | {AT_TARGET: "target", UNDER_TARGET: "around_target"}
 Pose = Literal["emitter", "level", "upright", "impact", "shooter"]
 POSTURES: dict[int, Pose] = {0: "emitter", 1: "upright", 2: "impact"}
 EARLY_WARDS = {
@@ -77,9 +80,14 @@ class Dialect:
 
     hz: float
     late_conditions: bool
+    sekiro_places: bool
     late_wards: bool
     reads_pitch_rate: bool
     group_limits: Mapping[int, int]
+
+    @property
+    def places(self) -> dict[int, Place]:
+        return SEKIRO_PLACES if self.sekiro_places else PLACES
 
     @property
     def wards(self) -> dict[int, Ward]:
@@ -123,7 +131,7 @@ class Translation:
         )
 
     def _launch(self, row: BulletRow) -> Launch:
-        place = PLACES.get(row.EmittePosType, "muzzle")
+        place = self._dialect.places.get(row.EmittePosType, "muzzle")
         limit = self._dialect.group_limits.get(row.createLimitGroupId, 0)
         return Launch(
             count=min(max(row.numShoot, 0), LARGEST_VOLLEY),
@@ -139,17 +147,25 @@ class Translation:
             aim_scatters=row.hormingOffsetRange < LARGE_OFFSET
             or self._assumed["large_offset"] == "shifts_aim",
             lead=row.predictionShootObserveTime > 0,
+            lead_window=max(row.predictionShootObserveTime, 0.0),
             lob=_lob(row),
             place="feet" if row.FollowType == AT_FEET and place == "muzzle" else place,
-            place_radius=self._reading.scatter_radius
-            if radius_is_unknown(row)
-            else max(row.randomCreateRadius or 0.0, 0.0),
+            place_radius=self._place_radius(row, place),
+            lift=row.shootYOffsetRange if row.EmittePosType == LIFTED else 0.0,
+            max_distance=row.generationMaxDistWhenOwner
+            if row.generationMaxDistWhenOwner > 0
+            else inf,
             pose=_pose(row),
             every_muzzle=bool(row.isUseMultiDmyPolyIfPlace),
             interval=max(row.shootInterval, 0.0),
             group=row.createLimitGroupId if limit else 0,
             group_limit=limit,
         )
+
+    def _place_radius(self, row: BulletRow, place: Place) -> float:
+        if radius_is_unknown(row, place):
+            return self._reading.scatter_radius
+        return 0.0 if row.EmittePosType == UNDER_TARGET else max(row.randomCreateRadius or 0.0, 0.0)
 
     def _motion(self, row: BulletRow) -> Motion:
         if row.autoSearchNPCThinkID > 0:
@@ -205,7 +221,8 @@ class Translation:
         return Body(
             final_radius=row.hitRadiusMax if _resizes(row) else None,
             growth_time=row.spreadTime if _resizes(row) else 0.0,
-            strikes=row.hitRadius >= 0 or (_resizes(row) and row.hitRadiusMax > 0),
+            dormant=_negative_for(row),
+            strikes=row.hitRadius >= 0 or _resizes(row),
             pierces=_PIERCES[bool(pierces[0]), bool(pierces[1])],
             friendly_fire=bool(row.isHitBothTeam),
             memory=record if record > 0 and not lingers else forever,
@@ -221,20 +238,17 @@ class Translation:
         )
 
     def _fuse(self, row: BulletRow) -> Fuse:
-        harmless = 0.0
-        if row.hitRadius < 0 and _resizes(row):
-            harmless = row.spreadTime * row.hitRadius / (row.hitRadius - row.hitRadiusMax)
         return Fuse(
             contact=max(row.disappearDistanceToTarget, 0.0),
             search=self._reading.search_range if row.autoSearchNPCThinkID > 0 else 0.0,
-            arming=harmless,
         )
 
     def _reactions(self, row: BulletRow) -> Iterator[Reaction]:
         if row.spEffectIDForShooter > 0:
             yield Effect(when=("launch",), id=row.spEffectIDForShooter, on="shooter")
         if pulses(row) and row.intervalCreateBulletId in self._rows:
-            yield Spawn(when=("pulse",), kind=str(row.intervalCreateBulletId))
+            aimed = bool(row.isIntervalCreateTargetLockOn)
+            yield Spawn(when=("pulse",), kind=str(row.intervalCreateBulletId), aimed=aimed)
         if row.HitBulletID < 0 or row.HitBulletID not in self._rows:
             return
         endings, materials = self._condition(row)
@@ -273,16 +287,23 @@ def pulses(row: BulletRow) -> bool:
     return row.intervalCreateBulletId >= 0 and row.intervalCreateTimeMax > 0
 
 
-def radius_is_unknown(row: BulletRow) -> bool:
+def radius_is_unknown(row: BulletRow, place: Place) -> bool:
     """Whether the row starts at a distance from an actor that it does not state."""
-    place = PLACES.get(row.EmittePosType)
     if place == "behind_target":
         return not row.randomCreateRadius
-    return place in ("around_shooter", "around_target") and row.randomCreateRadius is None
+    scatters = place in ("around_shooter", "around_target") and row.EmittePosType != UNDER_TARGET
+    return scatters and row.randomCreateRadius is None
 
 
 def _resizes(row: BulletRow) -> bool:
     return row.hitRadiusMax >= 0 and row.spreadTime > 0
+
+
+def _negative_for(row: BulletRow) -> float:
+    """Seconds that a growing radius takes to reach 0."""
+    if row.hitRadius >= 0 or not _resizes(row):
+        return 0.0
+    return row.spreadTime * row.hitRadius / (row.hitRadius - row.hitRadiusMax)
 
 
 def _pose(row: BulletRow) -> Pose:
