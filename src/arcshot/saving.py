@@ -25,11 +25,6 @@ def require_writable(path: Path, *, overwrite: bool = False) -> None:
         raise InputError(f"{path} was not written: there is no folder {target.parent}.")
 
 
-def require_absent(path: Path) -> None:
-    """`require_writable`, for a file that must be new."""
-    require_writable(path)
-
-
 def same_file(path: Path, other: Path | None) -> bool:
     """Whether both exist and are one file, under whatever names."""
     with suppress(OSError):

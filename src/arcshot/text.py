@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 # Control characters, and the marks that reorder or break a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_PLAIN_SIGNS = str.maketrans({"×": "x", "→": "->", "−": "-", "°": " deg", "²": "^2"})
 
 
 def printable(text: str) -> str:
@@ -14,6 +15,19 @@ def printable(text: str) -> str:
     red\x1b[31m
     """
     return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def spell_out(error: UnicodeError) -> tuple[str, int]:
+    r"""An error handler for encodings that lack our signs, or a row's name.
+
+    >>> import codecs
+    >>> codecs.register_error("spelt", spell_out)
+    >>> print("3 × 銃 → 5".encode("ascii", "spelt").decode())
+    3 x \u9283 -> 5
+    """
+    assert isinstance(error, UnicodeEncodeError)
+    missing = error.object[error.start : error.end].translate(_PLAIN_SIGNS)
+    return missing.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def looks_like_formula(text: str) -> bool:

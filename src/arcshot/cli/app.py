@@ -1,6 +1,7 @@
 """The `arcshot` command. Subcommands import what is heavy only when they run."""
 
 import atexit
+import codecs
 import gc
 import io
 import sys
@@ -9,7 +10,7 @@ import typer
 
 from arcshot.cli import tables
 from arcshot.errors import InputError
-from arcshot.text import printable
+from arcshot.text import printable, spell_out
 
 BAD_INPUT = 2
 
@@ -40,14 +41,17 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     # A legacy console cannot encode Japanese row names.
+    codecs.register_error("spelt", spell_out)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(errors="spelt")
     try:
         _application("".join(sys.argv[1:2]))()
     except InputError as error:
         complaint = str(error)
     except OSError as error:
-        complaint = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+        complaint = f"{error.strerror or error}."
+        if error.filename:
+            complaint = f"{error.filename}: {complaint}"
     else:
         return
     print(f"arcshot: {printable(complaint)}", file=sys.stderr)

@@ -83,8 +83,7 @@ def check_destination(path: Path, *, overwrite: bool = False) -> None:
     """Refuse, before slow work, what `save` would refuse."""
     if path.suffix.lower()[1:] not in FORMATS:
         raise InputError(f"{path} must end in .png, .svg or .pdf.")
-    if not overwrite:
-        saving.require_absent(path)
+    saving.require_writable(path, overwrite=overwrite)
 
 
 def render(figure: Figure, form: str = "png") -> bytes:
