@@ -27,7 +27,7 @@ motion = {speed = 14, gravity = 6}
 launch = {count = 10000, pitch = 45, yaw_jitter = 360, pitch_jitter = 70}
 """
 
-# From the Enter key until the new scene is handed to WebGL, and until its pixels can be read back.
+# From the Enter key until the scene is handed to WebGL, and until the next frame has its pixels.
 EDIT = """async ([field, text]) => {
   const { stage } = await import("/page/scene_view.js");
   const box = document.getElementById("field-" + field);
@@ -37,11 +37,12 @@ EDIT = """async ([field, text]) => {
   await new Promise((rested) => setTimeout(rested, 120));
   const start = performance.now();
   box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
-  return new Promise((done) => (stage.on.drawn = (flight) => {
+  return new Promise((done) => (stage.on.drawn = async (flight) => {
     if (flight === before) return;
-    const [handed, gl] = [performance.now() - start, stage.renderer.getContext()];
-    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
     stage.on.drawn = tell;
+    const [handed, gl] = [performance.now() - start, stage.renderer.getContext()];
+    await new Promise(requestAnimationFrame);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
     done([handed, performance.now() - start]);
   }));
 }"""

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable, Iterator
+from math import gcd
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +52,7 @@ class _Patch:
             (before.data, after.data) if alike else (before.data[origins[kept]], after.data[kept])
         )
         differs = np.zeros(len(kept), bool)
+        old, new = (it.view(f"u{gcd(it.shape[1], 8)}") for it in (old, new))  # quicker than bytes
         differs[np.flatnonzero(old != new) // old.shape[1]] = True
         old_names, new_names = before.stored_names, after.stored_names
         if old_names is not new_names and old_names != new_names:

@@ -11,7 +11,7 @@ export async function ask(question, request) {
 
 function withArrays(value, floats) {
   if (value?.$floats) return floats.subarray(value.$floats[0], value.$floats[0] + value.$floats[1]);
-  if (typeof value === "object") for (const key in value) value[key] = withArrays(value[key], floats);
+  for (const key in value) if (typeof value[key] === "object") value[key] = withArrays(value[key], floats);
   return value;
 }
 

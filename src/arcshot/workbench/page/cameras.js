@@ -4,7 +4,7 @@ import { POINT } from "./flight.js";
 
 const FARTHEST = 120; // m beyond the actors: a shot that goes farther leaves the frame
 const DEEPEST = 12; // m below them
-const FILLED = { x: 0.86, y: 0.66 }; // the share of the view that a framed launch takes
+const FILLED = { x: 0.86, y: 0.72 }; // the share of the view that a framed launch takes
 const FLAT_DEPTH = 5000; // m
 const WAYS = { free: [1, 0.42, 0.42], side: [1, 0, 0], top: [0, 1, 0] }; // from the launch to the camera
 
@@ -20,6 +20,7 @@ function outline(flight) {
       }
     }
   }
+  if (flight.scene.wall !== null) places.push(mirrored([0, 0, flight.scene.wall]));
   const limits = new THREE.Box3().setFromPoints(places);
   const floor = Math.min(limits.min.y, 0) - DEEPEST;
   limits.expandByScalar(FARTHEST).min.y = floor;

@@ -10,10 +10,10 @@ function element(tag, className, textContent = "") {
   return Object.assign(document.createElement(tag), { className, textContent });
 }
 
-// A rough width is enough to tell which names need a second line.
-function heightOf([id, label], width) {
+// Pixels, roughly: enough to tell whether a list needs two lines for each row.
+function widthOf([id, label]) {
   const wide = label.replace(/[ -~]/g, "").length;
-  return 7.5 * Math.max(id.length, 4) + 6.3 * (label.length + wide) + 44 > width ? 38 : 26;
+  return 7.5 * Math.max(id.length, 4) + 5.7 * label.length + 6.8 * wide + 30;
 }
 
 function rowElement([id, label, hint], changed, findings) {
@@ -55,6 +55,17 @@ export default {
       reveal("middle");
     }
 
+    const roomy = ref(false);
+    function fit() {
+      const width = holder.value.clientWidth;
+      const needed = store.rows.filter((row) => widthOf(row) > width).length > store.rows.length / 50;
+      if (needed === roomy.value) return;
+      roomy.value = needed;
+      grid.setGridOption("rowHeight", needed ? 36 : 26);
+      grid.resetRowHeights();
+      reveal("middle");
+    }
+
     function reveal(where) {
       const at = listed.findIndex(([id]) => id === store.view.fire);
       if (at >= 0) grid.ensureIndexVisible(at, where);
@@ -81,15 +92,12 @@ export default {
     }
 
     onMounted(() => {
-      let width = holder.value.clientWidth;
       AgGrid.ModuleRegistry.registerModules([AgGrid.AllCommunityModule]);
       grid = AgGrid.createGrid(holder.value, {
         theme,
         headerHeight: 0,
         rowHeight: 26,
-        getRowHeight: ({ data }) => heightOf(data, width),
-        onGridSizeChanged: ({ clientWidth }) =>
-          clientWidth !== width && ((width = clientWidth), grid.resetRowHeights()),
+        onGridSizeChanged: fit,
         rowBuffer: 4,
         animateRows: false,
         suppressCellFocus: true,
@@ -125,6 +133,7 @@ export default {
         () => store.view.shelf,
         () => ([query.value, only.value] = ["", ""]),
       );
+      watch(() => store.rows, fit, { immediate: true });
       watch([() => store.rows, query, only], search, { immediate: true });
       watch(
         () => store.view.fire,
@@ -143,10 +152,10 @@ export default {
     const nameless = computed(
       () => store.file.hasRows && store.rows.filter(([, label]) => label).length < store.rows.length / 20,
     );
-    return { store, nameless, holder, query, only, shown, complaint, move, chooseNames, openShelf };
+    return { store, nameless, roomy, holder, query, only, shown, complaint, move, chooseNames, openShelf };
   },
   template: `
-    <nav class="rows panel" @keydown.down.prevent="move(1)" @keydown.up.prevent="move(-1)">
+    <nav class="rows panel" :class="{ roomy }" @keydown.down.prevent="move(1)" @keydown.up.prevent="move(-1)">
       <div class="segments wide" v-if="Object.keys(store.shelves).length > 1">
         <button v-for="(title, key) in store.shelves" :aria-pressed="key === store.view.shelf" @click="openShelf(key)">{{ title }}</button>
       </div>

@@ -1,5 +1,5 @@
 // The centre of the page: the stage, and what is written over it.
-import { computed, onMounted, ref, watch, watchEffect } from "vue";
+import { computed, onMounted, ref, watch } from "vue";
 import { download, latest } from "./asking.js";
 import { clock } from "./clock.js";
 import { short } from "./flight.js";
@@ -39,14 +39,17 @@ export default {
       watch(
         () => store.flight,
         (flight) => {
+          Object.assign(stage, { time: clock.time, picked: store.picked });
           stage.show(flight, { keepCamera: store.file.loads !== loads || dragged });
           loads = store.file.loads;
         },
         { immediate: true },
       );
-      watchEffect(() => {
-        Object.assign(stage, { time: clock.time, picked: store.picked });
-        stage.cameras.choose(camera.value);
+      watch([() => clock.time, () => store.picked], ([time, picked]) => {
+        if (stage.time !== time || stage.picked !== picked) Object.assign(stage, { time, picked }).redraw();
+      });
+      watch(camera, (name) => {
+        stage.cameras.choose(name);
         stage.redraw();
       });
     });
@@ -55,7 +58,10 @@ export default {
       const [now, then] = [store.flight, store.flight.ghost].map(
         (it) => it && [it.outcome, ...it.totals.slice(0, 2)],
       );
-      return then?.filter((line) => !now.includes(line)).join(" ");
+      return then
+        ?.filter((line) => !now.includes(line))
+        .join(" · ")
+        .replace(". ·", " ·");
     });
     const frame = () => store.flight && stage.cameras.frame(store.flight);
     return {

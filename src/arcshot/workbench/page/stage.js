@@ -49,17 +49,16 @@ export class Stage {
       this.shots.show(flight);
       if (elsewhere || (!keepCamera && this.cameras.outgrown(flight))) this.cameras.frame(flight);
     }
-    this.redraw();
+    this.#draw(); // now, so that it is rendered while the rest of the page is laid out
   }
 
   redraw() {
-    this.waiting ||= requestAnimationFrame(() => {
-      this.waiting = 0;
-      this.#draw();
-    });
+    this.waiting ||= requestAnimationFrame(() => this.#draw());
   }
 
   #draw() {
+    cancelAnimationFrame(this.waiting);
+    this.waiting = 0;
     const { flight, cameras } = this;
     const pen = this.labels.getContext("2d");
     pen.reset();
