@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -74,3 +75,8 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings
             ]
+
+
+def test_field_reference_is_current():
+    script = runpy.run_path(str(ROOT / "scripts/write_field_reference.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run that script"
