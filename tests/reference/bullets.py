@@ -16,6 +16,11 @@ SEARCH_RANGE = 15  # m
 MOST_BULLETS = 400
 LANDINGS = {1: {"water"}, 2: {"water", "swamp"}, 3: {"oil"}, 4: {"shallows"}}
 DUMMY_ATTACKS = {-1, 0, 1, 4}
+LEFT_OUT = (
+    "shootAngleYMaxRandom", "shootAngleXMaxRandom", "lifeRandomRange", "createLimitGroupId",
+    "ballisticCalcType", "isHowitzer", "predictionShootObserveTime", "generationMaxDistWhenOwner",
+    "disappearDistanceToTarget", "isIntervalCreateTargetLockOn",
+)  # fmt: skip
 CHANNELS = {  # the attack's field, and the bullet's field that wears it down
     "physical": ("atkPhys", "damageDamp"),
     "magic": ("atkMag", "spelDamageDamp"),
@@ -171,19 +176,25 @@ class Launch:
             raise OutOfScope("too many")
 
     def volley(self, kind, place, frame, parent):
-        row = self.row(kind)
+        row, cause = self.row(kind), parent is not None and self.bullets[parent].cause
         if row["FollowType"] == 2 and row["EmittePosType"] in (0, 5):
             place = ZERO
         if row["EmittePosType"] == 5:
             place = add(place, UP, row["shootYOffsetRange"])
         if row["EmittePosType"] == 2:
             place, frame = add(place, UP), levelled(frame)
+        elif parent is not None and row["sfxPostureType"] == 1:
+            frame = levelled(frame)
+        elif row["sfxPostureType"] == 2 and cause in ("actor", "terrain"):
+            raise OutOfScope("the pose of an impact")
+        if row["isOwnerOverrideInitAngle"]:
+            frame = (RIGHT, UP, FORWARD)
         if self.scene.target:
             if row["EmittePosType"] == 3:
                 place = self.middle(self.tick)
             frame = turn(frame, add(self.aim_point(row), place, -1), row["lockShootLimitAng"])
         speed = row["initVellocity"]
-        if parent is not None and self.bullets[parent].row["isInheritSpeedToChild"]:
+        if cause and self.bullets[parent].row["isInheritSpeedToChild"]:
             speed = self.bullets[parent].speed
         for shot in range(row["numShoot"]):
             yaw = row["shootAngle"] + shot * row["shootAngleInterval"]
@@ -211,6 +222,16 @@ class Launch:
             cause = "expired"
         if cause:
             self.end(index, cause)
+        elif self.pulses(row, age):
+            frame = turn(bullet.frame, bullet.heading)
+            self.volley(row["intervalCreateBulletId"], bullet.position, frame, index)
+
+    def pulses(self, row, age):
+        period, child = row["intervalCreateTimeMax"], row["intervalCreateBulletId"]
+        if period <= 0 or child not in self.table:
+            return False
+        since = age - max(self.ticks(row["intervalCreateWaitTime"]), 1)
+        return since >= 0 and since % max(self.ticks(period), 1) == 0
 
     def notices(self, bullet):
         target = self.scene.target
@@ -315,11 +336,11 @@ class Launch:
         attack = bullet.row["atkId_Bullet"]
         if attack in DUMMY_ATTACKS or self.attacks is None or attack not in self.attacks:
             return {}
-        values, channels = Fields(self.attacks[attack].to_dict()), {}
+        values, channels = self.attacks[attack], {}
         for name, (flat, damp) in CHANNELS.items():
             left = max(0, 1 - bullet.row[damp] / 100 * bullet.past_range / self.scene.hz)
-            channels[name] = values[flat] * left
-            channels[name + "_percent"] = values[flat + "Correction"] * left
+            channels[name] = values.get(flat, 0) * left
+            channels[name + "_percent"] = values.get(flat + "Correction", 0) * left
         return channels
 
     def end(self, index, cause):
@@ -364,13 +385,7 @@ def unknown(row, scene):
         or row["FollowType"] > 4
         or (scene.target and aims and row["hormingOffsetRange"])
         or (not scene.target and aims and row["nolockTargetDist"])
+        or (row["homingAngle"] > 0 and row.get("homingAngleX", -1) >= 0)
+        or 0 < row["intervalCreateTimeMax"] != row["intervalCreateTimeMin"]
         or any(row[name] for name in LEFT_OUT)
     )
-
-
-LEFT_OUT = (
-    "shootAngleYMaxRandom", "shootAngleXMaxRandom", "lifeRandomRange", "intervalCreateTimeMax",
-    "sfxPostureType", "createLimitGroupId", "isOwnerOverrideInitAngle", "ballisticCalcType",
-    "predictionShootObserveTime", "isHowitzer", "generationMaxDistWhenOwner",
-    "disappearDistanceToTarget",
-)  # fmt: skip
