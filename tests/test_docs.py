@@ -37,6 +37,8 @@ def steps(page):
 @pytest.fixture
 def folder(shared, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # `view` opens its file and then would serve for ever; the browser tests cover that part.
+    monkeypatch.setattr("arcshot.workbench.server.serve", lambda *_: None)
     for name, source in SHOWN_FILES.items():
         shutil.copy(shared / "souls" / source, name)
     Path("kinds.toml").write_text("[fireball]\nmotion = { speed = 20 }\n", encoding="utf-8")
