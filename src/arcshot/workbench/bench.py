@@ -213,6 +213,8 @@ class Bench:
 
     def range(self, request: Request) -> Data:
         with self._holding(request.view) as shelf:
+            if not shelf.scene(request.view).target:
+                raise InputError("the range needs a target; turn one on in the Scene tab.")
             work = shelf.range(request.view)
         return range_chart(work())
 
