@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     )
     from arcshot.engine.reactions import MATERIALS, Area, Blast, Effect, Spawn, Teleport
     from arcshot.engine.snapshots import Snapshot
+    from arcshot.engine.stepping import BudgetWarning
     from arcshot.engine.trials import TrialResults
-    from arcshot.engine.world import BudgetWarning, World
+    from arcshot.engine.world import World
     from arcshot.errors import InputError
 
 __all__ = [
@@ -32,7 +33,17 @@ __all__ = [
     "kinds_from", "kinds_schema", "load_kinds",
 ]  # fmt: skip
 
-_HOMES = ("reactions", "kinds", "events", "kind_files", "snapshots", "trials", "core", "world")
+_HOMES = (
+    "reactions",
+    "kinds",
+    "events",
+    "kind_files",
+    "snapshots",
+    "core",
+    "stepping",
+    "trials",
+    "world",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -17,7 +17,7 @@ from engine.trying import AHEAD, MUZZLE, kinds_of
 
 import arcshot
 from arcshot import World
-from arcshot.engine import world as world_module
+from arcshot.engine import stepping
 from arcshot.engine.jit import loading
 from arcshot.engine.jit.compiler import LOOP_WIDTH
 
@@ -38,10 +38,10 @@ def run_python(code, *paths, **variables):
 
 FORKING = """
 import os, threading
-from arcshot.engine import world
+from arcshot.engine import stepping
 from engine.scenes import Scene
 
-world.SHOTS_PER_THREAD = 1
+stepping.SHOTS_PER_THREAD = 1
 scene = Scene("storm", threads=2)
 scene.play(30)
 child = os.fork()
@@ -67,7 +67,7 @@ def test_worlds_run_in_several_threads_at_once(monkeypatch):
         return scene.world.state_hash()
 
     expected = [final_hash(name) for name in SCENES]
-    monkeypatch.setattr(world_module, "SHOTS_PER_THREAD", 1)
+    monkeypatch.setattr(stepping, "SHOTS_PER_THREAD", 1)
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(play, SCENES)) == expected
 

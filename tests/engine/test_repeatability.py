@@ -8,7 +8,7 @@ import pytest
 from engine.scenes import PINNED, SCENES, TICKS, Scene
 
 from arcshot import What
-from arcshot.engine import threads, world
+from arcshot.engine import stepping, threads
 
 each_scene = pytest.mark.parametrize("name", SCENES)
 
@@ -41,7 +41,7 @@ def test_seed_matters(name):
 @each_scene
 def test_two_threads_change_nothing(name, monkeypatch):
     asked, ask = [], threads.ask_for_help
-    monkeypatch.setattr(world, "SHOTS_PER_THREAD", 1)
+    monkeypatch.setattr(stepping, "SHOTS_PER_THREAD", 1)
     monkeypatch.setattr(threads, "ask_for_help", lambda *both: (asked.append(1), ask(*both)))
     scene = Scene(name, threads=2)
     assert_same_events(scene.play(), baseline(name)[0])
@@ -60,7 +60,7 @@ def test_threads_change_nothing_in_a_world_big_enough_to_share():
             kinds, origins, random.normal(size=origins.shape), target=scene.world.actors[0]
         )
         results.append((scene.play(20), scene.world.state_hash()))
-        assert len(scene.world) > 2 * world.SHOTS_PER_THREAD
+        assert len(scene.world) > 2 * stepping.SHOTS_PER_THREAD
     for events, state_hash in results[1:]:
         assert_same_events(events, results[0][0])
         assert state_hash == results[0][1]

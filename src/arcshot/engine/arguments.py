@@ -101,3 +101,9 @@ def single(name: str, value: float, low: float = 0.0) -> float:
     if len(bounded(name, numbers(name, value), low)) != 1:
         raise InputError(f"{name} is {value!r}; give one number.")
     return float(np.asarray(value).item())
+
+
+def whole(name: str, value: Any, low: int, high: int = 2**63 - 1) -> int:
+    if not (isinstance(value, int | np.integer) and low <= value <= high):
+        raise InputError(f"{name} is {value!r}; use a whole number from {low} to {high}.")
+    return int(value)
