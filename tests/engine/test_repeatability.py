@@ -83,7 +83,7 @@ def test_moving_to_a_new_world_every_few_ticks_changes_nothing(name):
     for until in range(6, TICKS + 1, 6):
         scene.play(until)
         saved = scene.world.snapshot().to_bytes()
-        scene.world = world.World(scene.world.kinds, dimensions=scene.dimensions)
+        scene.stepping = world.World(scene.world.kinds, dimensions=scene.dimensions)
         scene.world.restore(saved)
     assert scene.world.state_hash() == baseline(name)[1]
 
