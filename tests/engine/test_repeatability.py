@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from engine.scenes import PINNED, SCENES, TICKS, Scene
 
-from arcshot import What
+from arcshot import What, World
 from arcshot.engine import stepping, threads
 
 each_scene = pytest.mark.parametrize("name", SCENES)
@@ -83,7 +83,7 @@ def test_moving_to_a_new_world_every_few_ticks_changes_nothing(name):
     for until in range(6, TICKS + 1, 6):
         scene.play(until)
         saved = scene.world.snapshot().to_bytes()
-        scene.stepping = world.World(scene.world.kinds, dimensions=scene.dimensions)
+        scene.world = World(scene.world.kinds, dimensions=scene.dimensions)
         scene.world.restore(saved)
     assert scene.world.state_hash() == baseline(name)[1]
 
