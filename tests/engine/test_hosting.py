@@ -167,7 +167,9 @@ def test_block_loops_are_vectorised():
     def count(pattern):
         return len(re.findall(pattern.replace("N", str(LOOP_WIDTH)), flight))
 
-    assert count(r"store <N x i8>") >= 3, "turning and both ways of coasting mark their lanes"
+    signs = f"@llvm.fma.v{LOOP_WIDTH}f32", f"store <{LOOP_WIDTH} x float>"
+    loops = [block for block in flight.split("\n\n") if all(sign in block for sign in signs)]
+    assert len(loops) >= 3, "turning, falling and coasting straight"
     assert count(r"call [^\n]*@llvm\.sqrt\.vNf32") >= 2, "turning and falling take roots"
     assert count(r"icmp [^\n]*<N x i(32|64)>") >= 1, "due ticks are compared"
     assert count(r"call [^\n]*@llvm\.fabs\.vNf32") >= 3, "strays are measured on three axes"
