@@ -6,15 +6,15 @@ import struct
 import numpy as np
 import pytest
 
-from arcshot import Kind, Launch, Motion, souls
+from arcshot import Kind, Launch, Motion, load_kinds, souls
 from arcshot.souls.flight import demo
 from arcshot.study import bullets, guardian_shot
 from arcshot.study.check import check
 from arcshot.study.launch import launch
 from arcshot.study.scene import Scene
 from arcshot.workbench import recording
-from arcshot.workbench.bench import Clone, Edit, Names, Request, Undo
-from arcshot.workbench.opening import open_bench
+from arcshot.workbench.bench import Clone, Edit, Names, Request, Save, Undo
+from arcshot.workbench.opening import open_bench, rescue
 from arcshot.workbench.shelf import View
 
 
@@ -140,3 +140,62 @@ def test_the_guardian_flies_as_its_command_does(rules):
     )
     edited = show(bench, Edit("kind", "chaos_chaser", "motion.speed", "10"), **view)["launch"]
     assert edited["shots"][0, 5] == pytest.approx(10)
+
+
+def test_each_of_the_guardians_rule_sets_keeps_its_own_edits(home):
+    bench, mod = open_bench(), {"shelf": "guardian", "fire": "firebomb"}
+    article = {**mod, "assume": {"rules": "article"}}
+    theirs = entries(show(bench, **mod))["fuse.proximity"].value
+    edited = show(bench, Edit("kind", "firebomb", "fuse.proximity", theirs), **article)
+    fuse = entries(edited)["fuse.proximity"]
+    assert (fuse.value, fuse.was) == (theirs, "0")
+    assert not show(bench, **mod)["file"]["unsaved"]
+    (copy,) = rescue(bench)
+    firebomb = load_kinds(copy)["firebomb"]
+    assert (firebomb.fuse.proximity, firebomb.body.contact) == (float(theirs), "box")
+
+
+def test_the_guardians_range_is_what_the_page_shows_at_each_distance():
+    bench, view = open_bench(), {"shelf": "guardian", "fire": "energy_chaser", "power": 7}
+    chart = bench.range(Request(View(**view)))
+    for distance in (10, 60):
+        scene = guardian_shot.default_scene().changed({"target": {"position": [0, 0, distance]}})
+        fired = guardian_shot.fire("energy_chaser", scene=guardian_shot.aimed(scene), power=7)
+        at, (total,) = chart["distances"].index(distance), fired.totals
+        assert chart["hits"][at].mean == total.hits
+        assert chart["curves"][0]["values"][at].mean == pytest.approx(total.damage)
+
+
+def test_a_clone_of_an_enemys_bullet_keeps_the_enemys_attack(own_bloodborne):
+    # The player's table has an attack 101000 too, which has nothing to do with this spell.
+    bench = open_bench(own_bloodborne)
+    row, original = "101000", show(bench, fire="101000")["launch"]["totals"]
+    for private in (False, True):
+        cloned = show(bench, Clone(chain=True, private_attack=private), fire=row)
+        row, attack = cloned["view"].fire, cloned["forms"][1]
+        assert (attack.table, attack.shared) == ("AtkParam_Npc", not private)
+        assert cloned["launch"]["totals"] == original and "Nothing fires it" in cloned["told"]
+
+
+def test_a_clone_says_so_if_its_id_was_already_named():
+    bench = open_bench()
+    show(bench, Edit("Bullet", "400", "HitBulletID", "77"))
+    assert "fired by bullet 400" in show(bench, Clone("77"), fire="500")["told"]
+
+
+def test_arithmetic_that_changes_nothing_says_why():
+    answer = show(open_bench(), Edit("Bullet", "400", "HitBulletID", "*=2"), fire="400")
+    assert "is a marker" in answer["told"]
+
+
+def test_the_name_offered_for_a_copy_is_free_and_then_the_last_one(game_file):
+    game_file.with_name("gameparam-edited.parambnd").touch()
+    bench = open_bench(game_file)
+    assert show(bench)["file"]["copyName"] == "gameparam-edited-2.parambnd"
+    assert show(bench, Save("mod.parambnd"))["file"]["copyName"] == "mod.parambnd"
+
+
+def test_a_file_of_kinds_opens_on_the_first_that_moves(tmp_path):
+    path = tmp_path / "kinds.toml"
+    path.write_text("[base]\n[dart]\nmotion.speed = 2\n[bolt]\nmotion.speed = 9", encoding="utf-8")
+    assert show(open_bench(path))["view"].fire == "dart"

@@ -10,7 +10,7 @@ from arcshot import InputError, load_kinds, souls
 from arcshot.souls.exchange import export_csv, import_csv
 from arcshot.souls.flight import demo
 from arcshot.souls.links import Links
-from arcshot.workbench.editor import Difference
+from arcshot.workbench.editor import REMOVED, Difference
 from arcshot.workbench.kind_editor import KindEditor, leaves
 from arcshot.workbench.kind_shelves import GuardianShelf
 from arcshot.workbench.row_editor import RowEditor
@@ -77,7 +77,7 @@ def test_an_own_attack_leaves_the_other_bullets_alone(editor):
 def test_saving_in_place_backs_up_and_can_be_undone(editor, game_file):
     original = game_file.read_bytes()
     editor.edit("Bullet", 400, "life", "1")
-    assert editor.save_in_place().read_bytes() == original
+    assert [it.read_bytes() for it in editor.save_in_place()] == [original]
     assert souls.open(game_file).bullets[400]["life"] == 1
     editor.notice_change()
     assert not editor.unsaved and editor.incoming is None
@@ -180,13 +180,102 @@ def test_a_repointed_clone_is_saved_and_undone_in_every_table(own_bloodborne):
     assert editor.current.to_bytes() == own_bloodborne.read_bytes()
 
 
-def test_an_edit_that_could_not_be_saved_is_refused(tmp_path):
+@pytest.fixture
+def loose(tmp_path):
+    """An editor of a loose Bullet table, with an edit of the attack table beside it."""
     for name, data in demo().stored_files().items():
         (tmp_path / f"{name}.param").write_bytes(data)
     editor = RowEditor(tmp_path / "Bullet.param")
-    with pytest.raises(InputError, match="AtkParam_Pc is a file of its own"):
-        editor.edit("AtkParam_Pc", 400, "atkPhys", "7")
-    assert editor.current.attacks["pc"][400]["atkPhys"] == 90
+    editor.edit("AtkParam_Pc", 400, "atkPhys", "7")
+    return editor
+
+
+def harpoon_attack(path):
+    return souls.open(path).attacks["pc"][400]["atkPhys"]
+
+
+def test_a_loose_attack_is_saved_in_place_and_not_over_a_newer_one(loose):
+    assert [it.name for it in loose.save_in_place()] == ["AtkParam_Pc.param.bak"]
+    assert harpoon_attack(loose.path) == 7 and not loose.unsaved
+    other = RowEditor(loose.path)
+    other.edit("AtkParam_Pc", 400, "atkPhys", "8")
+    other.save_in_place()
+    loose.undo()
+    with pytest.raises(InputError, match="changed after it was opened"):
+        loose.save_in_place()
+    assert harpoon_attack(loose.path) == 8
+
+
+def test_a_copy_takes_its_edited_loose_attacks_along(loose, tmp_path):
+    with pytest.raises(InputError, match="another folder"):
+        loose.save_copy(tmp_path / "Bullet-edited.param")
+    assert loose.unsaved and not (tmp_path / "Bullet-edited.param").exists()
+    copy = tmp_path / "mod" / "Bullet.param"
+    copy.parent.mkdir()
+    theirs = copy.with_name("AtkParam_Pc.param")
+    theirs.write_bytes(b"theirs")
+    with pytest.raises(InputError, match="already exists"):
+        loose.save_copy(copy)
+    assert theirs.read_bytes() == b"theirs" and not copy.exists()
+    theirs.unlink()
+    loose.clone(400, 401)
+    loose.save_copy(copy)
+    assert 401 in souls.open(copy).bullets
+    loose.undo()
+    loose.save_copy(copy)
+    assert [harpoon_attack(it) for it in (copy, loose.path)] == [7, 90] and not loose.unsaved
+    loose.undo()
+    loose.save_copy(copy)
+    assert harpoon_attack(copy) == 90
+
+
+def test_undoing_a_saved_clone_is_an_unsaved_edit(editor, game_file):
+    original = game_file.read_bytes()
+    editor.clone(400, 401)
+    editor.save_in_place()
+    editor.undo()
+    assert editor.unsaved and editor.differences() == [Difference("Bullet", "401", new=REMOVED)]
+    with pytest.raises(InputError, match="401 is removed"):
+        editor.changes_as_csv()
+    editor.save_in_place()
+    assert game_file.read_bytes() == original
+
+
+def test_undone_edits_can_be_redone_however_often_the_file_changes(editor, game_file):
+    editor.edit("Bullet", 400, "life", "1")
+    editor.edit("Bullet", 400, "life", "*=2")
+    editor.undo()
+    editor.undo()
+    for dist in (5, 6):
+        change_outside(game_file, 400, dist=dist)
+        editor.notice_change()
+        assert editor.incoming is None and editor.current.to_bytes() == game_file.read_bytes()
+    editor.redo()
+    assert [editor.current.bullets[400][it] for it in ("life", "dist")] == [2, 6]
+
+
+def test_saved_edits_that_another_tool_wrote_over_can_be_redone(editor, game_file):
+    stale = game_file.read_bytes()
+    editor.edit("Bullet", 400, "life", "1")
+    editor.save_in_place()
+    game_file.write_bytes(stale)
+    change_outside(game_file, 400, dist=5)
+    editor.notice_change()
+    assert editor.current.to_bytes() == game_file.read_bytes()
+    editor.redo()
+    assert [editor.current.bullets[400][it] for it in ("life", "dist")] == [1, 5]
+
+
+def test_a_kind_takes_arithmetic():
+    editor = GuardianShelf().editor
+    editor.edit("firebomb", "motion.speed", "0.1")
+    editor.edit("firebomb", "motion.speed", "*=3")
+    editor.edit("firebomb", "launch.count", "+= 2")
+    for wrong in ("/=0", "*=fast"):
+        with pytest.raises(InputError, match="gives no number"):
+            editor.edit("firebomb", "motion.speed", wrong)
+    firebomb = editor.current["firebomb"]
+    assert (firebomb.motion.speed, firebomb.launch.count) == (0.3, 3)
 
 
 def test_the_changes_as_csv_import_to_the_same_file(editor, tmp_path):

@@ -7,6 +7,7 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from arcshot import load_kinds, souls
+from arcshot.souls.cloning import clone
 from arcshot.souls.edits import with_edits
 from arcshot.souls.flight import demo
 from arcshot.study.bullets import fire
@@ -73,6 +74,40 @@ def test_a_molotov_in_bloodborne(serve, visit, own_bloodborne, bloodborne):
     assert backup.read_bytes() == bloodborne.read_bytes()
 
 
+def test_the_walkthroughs_pistol_comes_out_as_the_commands_make_it(serve, visit, own_bloodborne):
+    tab = visit(serve(own_bloodborne, 101))
+    page = tab.page
+    tab.press("Clone…")
+    page.get_by_label("Copy its whole chain").uncheck()
+    page.get_by_label("own attacks").check()
+    tab.enter(page.get_by_label("New id"), 9000)
+    tab.set("HitBulletID", -1)
+    tab.press("Attack")
+    tab.set("atkFire", 60)
+    tab.press("Bullet")
+    page.get_by_label("Search rows").fill("hunter pistol")
+    expect(page.locator(".rows footer")).to_contain_text("10 of")
+    tab.choose("500")
+    numbers = {"numShoot": 3, "shootAngle": -15, "shootAngleInterval": 15, "life": 1}
+    numbers |= {"homingAngle": 180, "HitBulletID": 9000}
+    for field, value in numbers.items():
+        tab.set(field, value)
+    tab.field("isUseSharedHitList").uncheck()
+    tab.field("launchConditionType").select_option(label="255 · impact")
+    expect(page.locator(".outcome h2")).to_have_text("6 projectiles in 0.8 s, 4 hits on target.")
+    last, lanes = (page.locator(it).last.bounding_box() for it in (".tick", ".timeline"))
+    assert last["x"] + last["width"] <= lanes["x"] + lanes["width"]
+    tab.press("Save…")
+    tab.enter(page.get_by_label("Name of the copy"), "mod.dcx")
+
+    expected = souls.open(own_bloodborne)
+    clone(expected, 101, 9000, private_attack=True)
+    edits = [f"500.{field}={value}" for field, value in numbers.items()]
+    edits += "500.isUseSharedHitList=false", "500.launchConditionType=impact"
+    expected = with_edits(expected, [*edits, "9000.atk.atkFire=60", "9000.HitBulletID=-1"])
+    assert own_bloodborne.with_name("mod.dcx").read_bytes() == expected.to_bytes()
+
+
 def test_elden_ring_with_a_name_list(serve, visit, shared, tmp_path):
     tab = visit(serve(shared / "souls/files/eldenring/regulation.bin", "--no-target"))
     expect(tab.page.locator(".rows footer")).to_contain_text("15,384 rows")
@@ -95,10 +130,14 @@ def test_a_chaos_chaser(serve, visit, home):
     expect(tab.page.locator(".chain")).to_contain_text("mini_chaser")
     edit_undo_redo_save(tab, "motion.speed", 20, "slow.toml")
     assert load_kinds(home / "slow.toml")["chaos_chaser"].motion.speed == 20
+    assert tab.field("reactions.0.layers").evaluate("(it) => it.scrollWidth <= it.clientWidth")
+    tab.press("Undo")
     under_the_mod = tab.landing()
     tab.press("Assumptions", "tab")
     tab.press("article")
     assert tab.landing() != under_the_mod
+    tab.press("Range", "tab")
+    expect(tab.page.locator(".range")).to_contain_text("aims anew")
 
 
 def test_the_scene_is_dragged_played_and_kept_in_the_address(serve, visit):
@@ -198,6 +237,8 @@ def test_a_toml_file_reloads_and_ten_thousand_bullets_are_one_mesh(serve, visit,
     meshes = "stage.shots.children.filter((it) => it.isInstancedMesh).map((it) => it.count)"
     calls = tab.read("stage.renderer.info.render.calls")
     assert tab.read(meshes) == [10]
+    path.write_text(f"{swarm}\nradios = 1", encoding="utf-8")
+    expect(tab.page.locator(".masthead")).to_contain_text("version. kinds.toml: kind 'swarm'")
     path.write_text(swarm.replace("10", "10000"), encoding="utf-8")
     expect(tab.page.locator(".outcome")).to_contain_text("10,000 projectiles")
     tab.settle()

@@ -1,8 +1,10 @@
 """Everything that the page can ask for or do, as plain calls that give plain data."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,8 +14,8 @@ from msgspec import Struct
 from arcshot.engine.declaration import fields_of
 from arcshot.errors import InputError
 from arcshot.study.scene import Scene
-from arcshot.text import counted
-from arcshot.workbench.editor import Step
+from arcshot.text import counted, some
+from arcshot.workbench.editor import Editor, Step
 from arcshot.workbench.range_chart import range_chart
 from arcshot.workbench.recording import MOST_LINES, Data, recording, summary_of, trails_of
 from arcshot.workbench.row_shelf import RowShelf, row_id
@@ -38,8 +40,8 @@ class Edit(Action):
     field: str
     text: str
 
-    def perform(self, shelf: Shelf, view: View) -> None:
-        shelf.edit(self.table, self.row, self.field, self.text)
+    def perform(self, shelf: Shelf, view: View) -> str:
+        return " ".join(shelf.edit(self.table, self.row, self.field, self.text))
 
 
 class Undo(Action):
@@ -77,8 +79,8 @@ class Clone(Action):
     private_attack: bool = False
 
     def perform(self, shelf: Shelf, view: View) -> str:
-        original = view.row
-        made = _of_rows(shelf).editor.clone(
+        original, editor = view.row, _of_rows(shelf).editor
+        made = editor.clone(
             row_id(original),
             row_id(self.new_id.strip()) if self.new_id.strip() else None,
             chain=self.chain,
@@ -86,7 +88,10 @@ class Clone(Action):
             private_attack=self.private_attack,
         )
         view.fire = view.row = str(made)
-        return f"Cloned {original} as {made}."
+        # Rows may have named the new id while it was missing, so this is no foregone matter.
+        firers = [it.text for it in shelf.firers(view)]
+        fired = f"It is fired by {some(firers, 3)}." if firers else "Nothing fires it yet."
+        return f"Cloned {original} as {made}. {fired}"
 
 
 class OwnAttack(Action):
@@ -101,16 +106,16 @@ class Save(Action):
     def perform(self, shelf: Shelf, view: View) -> str:
         editor = shelf.editor
         if self.path is None:
-            backup = editor.save_in_place()
-            return f"Saved. The old file is {backup.name}." if backup else "Nothing had changed."
+            backups = " and ".join(it.name for it in editor.save_in_place())
+            return f"Saved, after a backup to {backups}." if backups else "Nothing had changed."
         if not self.path.strip() or "\0" in self.path:
             raise InputError("give the copy a name.")
-        folder = editor.path.parent if editor.path else Path()
+        folder = _folder(editor)
         # Windows quotes a path that is copied from its file manager.
         typed = Path(self.path.strip().strip('"'))
         target = (folder / (typed.expanduser() if typed.parts[:1] == ("~",) else typed)).absolute()
-        editor.save_copy(target)
-        return f"Saved a copy as {target}."
+        beside = [f", with {it.name}" for it in editor.save_copy(target)[1:]]
+        return f"Saved a copy as {target}{''.join(beside)}."
 
 
 class Resolve(Action):
@@ -162,6 +167,7 @@ class Bench:
                 view.shelf = next(iter(self.shelves))
                 view.fire = view.fire or self._start.fire
             shelf = self.shelves[view.shelf]
+            shelf.editor = shelf.editor_for(view)
             view.fire = view.fire or shelf.first_row()
             view.row = view.row or view.fire
             yield shelf
@@ -224,11 +230,24 @@ class Bench:
         return {"name": name, "data": data}
 
 
-def copy_name(shelf: Shelf) -> str:
+def _folder(editor: Editor[Any]) -> Path:
+    return (editor.path.parent if editor.path else Path()).absolute()
+
+
+def copy_name(shelf: Shelf, number: int = 1) -> str:
     """A name for a copy that keeps every suffix, as in gameparam-edited.parambnd.dcx."""
     usual = "bullets.parambnd" if shelf.has_rows else "kinds.toml"
     stem, dot, suffixes = (shelf.editor.path.name if shelf.editor.path else usual).partition(".")
-    return f"{stem}-edited{dot}{suffixes}"
+    return f"{stem}-edited{f'-{number}' * (number > 1)}{dot}{suffixes}"
+
+
+def _offered_copy(shelf: Shelf) -> str:
+    """The last copy again, or else a name that is free."""
+    folder, last = _folder(shelf.editor), shelf.editor.last_copy
+    if last:
+        return last.name if last.parent == folder else str(last)
+    names = (copy_name(shelf, number) for number in count(1))
+    return next(it for it in names if not os.path.lexists(folder / it))
 
 
 def _file(shelf: Shelf) -> Data:
@@ -236,9 +255,8 @@ def _file(shelf: Shelf) -> Data:
     differences = editor.differences()
     return {
         "name": editor.path.name if editor.path else "",
-        "copyName": copy_name(shelf),
+        "copyName": _offered_copy(shelf),
         "hasRows": shelf.has_rows,
-        "hasRange": shelf.has_range,
         "loads": editor.loads,
         "unsaved": editor.unsaved,
         "undo": editor.done[-1].label if editor.done else "",

@@ -1,18 +1,21 @@
 """Editing one file: undo, redo, saving, and what to do when another tool changes it."""
 
 import hashlib
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from arcshot import saving
 from arcshot.errors import InputError
 
 State = TypeVar("State")
+REMOVED = "removed"  # the `new` of a row that only the file has
 
 
 class Difference(NamedTuple):
-    """One value that is not as the file has it. With no `field`, the whole row is new."""
+    """One value that is not as the file has it. With no `field`, it is the whole row."""
 
     table: str
     row: str
@@ -50,6 +53,7 @@ class Editor(ABC, Generic[State]):
         self.trouble = ""  # why the file cannot be read just now
         self.loads = 0  # rises whenever `base` is replaced
         self._copies: dict[Path, bytes] = {}  # those written here, and their digests
+        self.last_copy: Path | None = None
         self._start_from(self._read() if state is None else state)
 
     @abstractmethod
@@ -61,8 +65,12 @@ class Editor(ABC, Generic[State]):
     @abstractmethod
     def _write_copy(self, path: Path, overwrite: bool) -> None: ...
 
+    def _beside_copy(self, path: Path) -> dict[Path, bytes]:
+        """The other files that a copy needs in order to hold every edit."""
+        return {}
+
     @abstractmethod
-    def _write_in_place(self) -> Path | None: ...
+    def _write_in_place(self) -> list[Path]: ...
 
     @abstractmethod
     def _carry_over(self, base: State, edited: State) -> list[str]:
@@ -81,6 +89,7 @@ class Editor(ABC, Generic[State]):
 
     def _start_from(self, state: State) -> None:
         self.base, self.current = state, self._copy(state)
+        self._as_read = state  # saving in place moves `base` on, but not this
         self.done: list[Step] = []
         self.undone: list[Step] = []
         self._copied_at: Step | None = None
@@ -107,28 +116,39 @@ class Editor(ABC, Generic[State]):
         copied = bool(self.done) and self.done[-1] is self._copied_at
         return not copied and bool(self.differences())
 
-    def save_copy(self, path: Path) -> None:
+    def may_write(self, path: Path) -> bool:
         """Only a copy that was written here, and is untouched since, is ever replaced."""
-        known = path.resolve()
-        ours = path.is_file() and self._copies.get(known) == _digest(path)
-        if path.exists() and not ours:
-            raise InputError(f"{path} already exists; choose another name.")
-        self._write_copy(path, ours)
-        self._copies[known] = _digest(path)
-        self._copied_at = self.done[-1] if self.done else None
+        if not os.path.lexists(path):
+            return True
+        return path.is_file() and self._copies.get(path.resolve()) == _digest(path)
 
-    def save_in_place(self) -> Path | None:
-        """Returns the backup, unless there was nothing to write."""
+    def save_copy(self, path: Path) -> list[Path]:
+        """Returns the files that it wrote."""
+        beside = self._beside_copy(path)
+        for file in (path, *beside):
+            if not self.may_write(file):
+                advice = "name" if file == path else "folder"
+                raise InputError(f"{file} already exists; choose another {advice}.")
+        self._write_copy(path, path.exists())
+        self._copies[path.resolve()] = _digest(path)
+        for file, data in beside.items():
+            saving.write_file(file, data, overwrite=file.exists())
+            self._copies[file.resolve()] = _digest(file)
+        self._copied_at, self.last_copy = self.done[-1] if self.done else None, path
+        return [path, *beside]
+
+    def save_in_place(self) -> list[Path]:
+        """Returns the backups: one for each file that had to be written."""
         if self.path is None:
             raise InputError("these came from no file; save a copy instead.")
         if self._fingerprint() != self._seen:
             self.notice_change()
             raise InputError(f"{self.path.name} changed after it was opened, so it was not saved.")
-        backup = self._write_in_place()
+        backups = self._write_in_place()
         self.base, self._seen = self._copy(self.current), self._fingerprint()
         self._copied_at = None
         self.loads += 1
-        return backup
+        return backups
 
     def notice_change(self) -> None:
         """Look at the file again. One that cannot be read, being half written, changes nothing."""
@@ -140,13 +160,23 @@ class Editor(ABC, Generic[State]):
                 return
             state = self._read()
         except (InputError, OSError) as error:
-            self.trouble = str(error)
+            # The folder would push the reason out of sight.
+            self.trouble = str(error).replace(str(self.path), self.path.name if self.path else "")
             return
-        if self.differences():
-            self.incoming, self._incoming_seen = state, fingerprint
-        else:
-            self._start_from(state)
-            self._seen = fingerprint
+        self.incoming, self._incoming_seen = state, fingerprint
+        if not self.differences():
+            self._load_keeping_redo()
+
+    def _load_keeping_redo(self) -> None:
+        """Whatever edits the new file lacks become one step that Redo brings back.
+
+        They may have been undone only to compare, or saved and then written over.
+        """
+        self.base = self._as_read
+        for step in reversed(self.undone):
+            step.redo()
+        self.done += reversed(self.undone)
+        self.resolve(keep_edits=False)
 
     def resolve(self, keep_edits: bool) -> list[str]:
         """Load the newer file, with the edits on top or not. Redo brings back dropped ones."""

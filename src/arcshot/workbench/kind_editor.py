@@ -1,5 +1,6 @@
 """Editing the engine's own kinds, from a TOML file or from the guardian."""
 
+import operator
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -16,6 +17,7 @@ from arcshot.workbench.editor import Difference, Editor, Step
 
 Kinds = dict[str, Kind]
 TABLE = "kind"
+_ARITHMETIC = {"+=": operator.add, "-=": operator.sub, "*=": operator.mul, "/=": operator.truediv}
 
 
 class Leaf(NamedTuple):
@@ -65,6 +67,19 @@ def _parsed(text: str, field: Field) -> Any:
         return text  # a bare word
 
 
+def _worked_out(text: str, leaf: Leaf) -> str:
+    """The result of arithmetic such as `*=2`. Any other text is left as it is."""
+    if text[:2] not in _ARITHMETIC or leaf.field.type is str:
+        return text
+    try:
+        result = _ARITHMETIC[text[:2]](float(leaf.text), float(text[2:]))
+    except (ValueError, ZeroDivisionError):
+        raise InputError(
+            f"{leaf.path} is {leaf.text or 'unset'}, so {text} gives no number."
+        ) from None
+    return f"{result:.12g}"
+
+
 def _with_value(kinds: Kinds, name: str, path: str, text: str) -> Kind:
     """An empty text restores the default."""
     known = {leaf.path: leaf for leaf in leaves(kinds[name])} if name in kinds else {}
@@ -76,7 +91,7 @@ def _with_value(kinds: Kinds, name: str, path: str, text: str) -> Kind:
         inner = inner[int(group)] if isinstance(inner, list) else inner.setdefault(group, {})
     inner.pop(last, None)
     if text:
-        inner[last] = _parsed(text, known[path].field)
+        inner[last] = _parsed(_worked_out(text, known[path]), known[path].field)
     # The kinds that it names need only exist for it to be checked.
     named = {str(it.get("kind")) for it in table.get("reactions", ())} & kinds.keys()
     return kinds_from({**{other: {} for other in named}, name: table})[name]
@@ -119,14 +134,6 @@ class KindEditor(Editor[Kinds]):
     def differences(self) -> list[Difference]:
         return list(_differences(self.base, self.current))
 
-    def edits_on(self, others: Kinds) -> Kinds:
-        """Kinds of the same names, with those of the edits that they have a field for."""
-        edited = dict(others)
-        for it in self.differences():
-            if it.field in texts_of(edited[it.row]):
-                edited[it.row] = _with_value(edited, it.row, it.field, it.new)
-        return edited
-
     def _carry_over(self, base: Kinds, edited: Kinds) -> list[str]:
         kinds, clashes = dict(self.current), []
         for it in _differences(base, edited):
@@ -141,5 +148,5 @@ class KindEditor(Editor[Kinds]):
             raise InputError(f"{path} must end in .toml.")
         saving.write_file(path, dump_kinds(self.current).encode(), overwrite=overwrite)
 
-    def _write_in_place(self) -> Path | None:
+    def _write_in_place(self) -> list[Path]:
         raise InputError("that would lose the file's comments and inheritance; save a copy.")

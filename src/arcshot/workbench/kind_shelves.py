@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import get_origin
+from typing import Any, get_origin
 
 from arcshot import guardian
-from arcshot.errors import InputError
 from arcshot.study import guardian_shot
 from arcshot.study.account import Account
 from arcshot.study.launch import chain_of, launch
 from arcshot.study.range import RangeStudy, kind_range
 from arcshot.study.scene import Scene
+from arcshot.workbench.editor import Editor
+from arcshot.workbench.guardian_range import guardian_range
 from arcshot.workbench.kind_editor import TABLE, KindEditor, Kinds, leaves, texts_of
 from arcshot.workbench.shelf import Entry, Form, Shelf, Switch, View
 
@@ -33,7 +34,8 @@ class KindShelf(Shelf):
         return [(name, self.label(name) or "", "") for name in self.editor.current]
 
     def first_row(self) -> str:
-        return next(iter(self.editor.current))
+        kinds = self.editor.current  # a file often starts with a base for the others to inherit
+        return max(kinds, key=lambda name: kinds[name].motion.speed != 0)
 
     def label(self, row: str) -> str | None:
         return "" if row in self.editor.current else None
@@ -43,29 +45,26 @@ class KindShelf(Shelf):
         texts = (" ".join(row).casefold() for row in self.rows())
         return [at for at, text in enumerate(texts) if all(word in text for word in words)]
 
-    def _kinds(self, view: View) -> tuple[Kinds, Kinds]:
-        """Without and with the edits."""
-        return self.editor.base, self.editor.current
-
     def _fire(self, kinds: Kinds, view: View) -> Account:
         return launch(kinds, view.fire, self.scene(view))
 
     def fire(self, view: View) -> Account:
-        return self._fire(self._kinds(view)[1], view)
+        return self._fire(self.editor.current, view)
 
     def fire_original(self, view: View) -> Account | None:
-        base, edited = self._kinds(view)
+        base, edited = self.editor.base, self.editor.current
         alike = chain_of(base, [view.fire]) == chain_of(edited, [view.fire])
         return None if alike else self._fire(base, view)
 
     def range(self, view: View) -> Callable[[], RangeStudy]:
-        return partial(kind_range, dict(self._kinds(view)[1]), view.fire, self.scene(view))
+        return partial(kind_range, dict(self.editor.current), view.fire, self.scene(view))
 
-    def edit(self, table: str, row: str, field: str, text: str) -> None:
+    def edit(self, table: str, row: str, field: str, text: str) -> list[str]:
         self.editor.edit(row, field, text.strip())
+        return []
 
     def forms(self, view: View) -> list[Form]:
-        base, edited = self._kinds(view)
+        base, edited = self.editor.base, self.editor.current
         chain_of(edited, [view.row])  # complains if there is no such kind
         return [
             Form("Kind", TABLE, view.row, [*_entries(edited, view.row, texts_of(base[view.row]))])
@@ -93,11 +92,19 @@ def _entries(kinds: Kinds, name: str, before: Mapping[str, str]) -> Iterator[Ent
 
 
 class GuardianShelf(KindShelf):
-    has_range = False  # a range study keeps one aim, and the guardian aims at each target anew
+    """Each rule set has kinds of its own, and so edits of its own."""
 
     def __init__(self, staging: Callable[[Scene], Scene] = lambda scene: scene) -> None:
-        super().__init__(KindEditor(None, guardian.kinds()), staging)
+        self._editors = {rules: KindEditor(None, guardian.kinds(rules)) for rules in RULES}
+        super().__init__(self._editors[guardian.MOD.name], staging)
         self.title = "Chaos Guardian"
+
+    @property
+    def editors(self) -> list[Editor[Any]]:
+        return [*self._editors.values()]
+
+    def editor_for(self, view: View) -> KindEditor:
+        return self._editors.get(_rules(view), self.editor)
 
     def rows(self) -> list[tuple[str, str, str]]:
         return [(name, self.label(name) or "", "") for name in guardian.TYPES]
@@ -110,23 +117,22 @@ class GuardianShelf(KindShelf):
 
     def scene(self, view: View) -> Scene:
         """The guardian keeps its aim on the target, unless it is given another."""
-        scene, usual = super().scene(view), self.usual_scene(view)
-        if (scene.yaw, scene.pitch) == (usual.yaw, usual.pitch):
-            scene = guardian_shot.aimed(scene)
-        return guardian_shot.embodied(scene)
+        scene = super().scene(view)
+        return guardian_shot.embodied(guardian_shot.aimed(scene) if self._aims(view) else scene)
 
-    def _kinds(self, view: View) -> tuple[Kinds, Kinds]:
-        if _rules(view) == guardian.MOD.name:
-            return super()._kinds(view)
-        base = guardian.kinds(_rules(view))
-        return base, self.editor.edits_on(base)
+    def _aims(self, view: View) -> bool:
+        scene, usual = super().scene(view), self.usual_scene(view)
+        return (scene.yaw, scene.pitch) == (usual.yaw, usual.pitch)
 
     def _fire(self, kinds: Kinds, view: View) -> Account:
         scene, power = self.scene(view), _power(view)
         return guardian_shot.fire(view.fire, _rules(view), scene, power, edited=kinds)
 
     def range(self, view: View) -> Callable[[], RangeStudy]:
-        raise InputError("`arcshot guardian survive` shows what reaches a player.")
+        kinds, rules, power = dict(self.editor.current), _rules(view), _power(view)
+        fire = partial(guardian_shot.fire, view.fire, rules, power=power, edited=kinds)
+        chain = chain_of(kinds, [guardian.kind_name(view.fire)])
+        return partial(guardian_range, fire, chain, self.scene(view), self._aims(view))
 
     def switches(self, view: View, account: Account) -> list[Switch]:
         return [Switch("rules", _rules(view), RULES, None)]

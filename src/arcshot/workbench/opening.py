@@ -52,8 +52,8 @@ def open_bench(
 def rescue(bench: Bench) -> Iterator[Path]:
     """Save a copy of each shelf that has unsaved edits, in arcshot's own folder."""
     for shelf in bench.shelves.values():
-        if shelf.editor.unsaved:
+        for editor in (it for it in shelf.editors if it.unsaved):
             folder = home() / "unsaved" / f"{datetime.now():%Y-%m-%d_%H.%M.%S.%f}"
             folder.mkdir(parents=True, exist_ok=True)
-            shelf.editor.save_copy(folder / copy_name(shelf))
+            editor.save_copy(folder / copy_name(shelf))
             yield folder / copy_name(shelf)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arcshot import souls
+from arcshot import saving, souls
 from arcshot.errors import InputError
 from arcshot.souls import Source, Table, cloning, exchange, games
 from arcshot.souls.edits import NAME, Addition, Edit, Report, claim_attacks, edit_rows, parse_edit
@@ -17,8 +17,9 @@ from arcshot.souls.formats.numbers import format_value
 from arcshot.souls.formats.rows import Integers, RowBytes
 from arcshot.souls.links import ATTACK_FIELD, CHILD_FIELDS, Links
 from arcshot.souls.names import use_names
+from arcshot.souls.source import loose_path
 from arcshot.souls.table import Row
-from arcshot.workbench.editor import Difference, Editor, Step
+from arcshot.workbench.editor import REMOVED, Difference, Editor, Step
 
 _ARITHMETIC = ("+=", "-=", "*=", "/=")
 _RELINKING = (*CHILD_FIELDS, ATTACK_FIELD, NAME)
@@ -63,6 +64,8 @@ class _Patch:
         self._old, self._new = _Rows.at(before, self.origins), _Rows.at(after, self.edited)
         self.added_ids: list[int] = after.ids[self.added].tolist()
         self.added_rows = _Rows.at(after, self.added)
+        # No step removes a row, but undoing a clone that is already saved does.
+        self.removed = kept[:0] if alike else np.setdiff1d(np.arange(len(before)), origins)
 
     def __bool__(self) -> bool:
         return bool(len(self.edited) or len(self.added))
@@ -106,6 +109,7 @@ class RowEditor(Editor[Source]):
     >>> from arcshot.souls.flight import demo
     >>> editor = RowEditor(None, demo())
     >>> editor.edit("Bullet", 400, "initVellocity", "*=2")
+    []
     >>> editor.differences()
     [Difference(table='Bullet', row='400', field='initVellocity', old='32', new='64')]
     >>> editor.undo()
@@ -119,13 +123,14 @@ class RowEditor(Editor[Source]):
         self._game = game
         self._touched = {games.BULLET: None}  # the tables that may differ from the file's
         self._known: tuple[object, list[Difference]] = (None, [])
+        self._clone_sides: dict[int, str] = {}  # by the copy's id: whose its original is
         self.listings = 0  # rises whenever ids, names or links may have changed
         super().__init__(path, source)
 
     @property
     def files(self) -> list[Path]:
         if self.path and self.path.suffix.lower() == ".param":
-            return [self.path, *(self.path.with_name(f"{it}.param") for it in games.TABLES)]
+            return [self.path, *(loose_path(self.path, it) for it in games.TABLES)]
         return super().files
 
     def _read(self) -> Source:
@@ -148,6 +153,13 @@ class RowEditor(Editor[Source]):
         self.links = Links(self.current)
         self.listings += 1
 
+    def side(self, row_id: int) -> str:
+        """Whose attacks a row uses. A clone that nothing fires yet keeps its original's."""
+        links = self.links
+        if row_id in self._clone_sides and not any(map(links.fired_by, links.ancestors(row_id))):
+            return self._clone_sides[row_id]
+        return links.side(row_id)
+
     def use_names(self, path: Path) -> None:
         use_names(self.current, path)
         for source in filter(None, (self.base, self.incoming)):
@@ -160,11 +172,6 @@ class RowEditor(Editor[Source]):
             make(report)
             names = {it.table: None for it in report.changes}
             names |= {it.table: None for it in report.additions}
-            if loose := names.keys() & self.current.loose_tables.keys():
-                raise InputError(
-                    f"{min(loose)} is a file of its own, so a change to it could not be saved; "
-                    "open the game's whole archive."
-                )
         self._touched |= names
         patches = [_Patch(_table(before, it), _table(self.current, it)) for it in names]
         relinks = bool(report.additions) or any(it.field in _RELINKING for it in report.changes)
@@ -181,13 +188,14 @@ class RowEditor(Editor[Source]):
                 self._relink()
         return report
 
-    def edit(self, table: str, row_id: int, field: str, text: str) -> None:
-        """`text` is a value, an enum's label, or arithmetic such as `*=2`."""
+    def edit(self, table: str, row_id: int, field: str, text: str) -> list[str]:
+        """`text` is a value, an enum's label, or arithmetic such as `*=2`. Returns any notes."""
         text = text.strip()
         sums = field != NAME and text.startswith(_ARITHMETIC)
         edit = parse_edit(field + text) if sums else Edit(field, "=", text)
         row = exchange.table_named(self.current, table)[row_id]
-        self._change(f"{field} of {table} {row_id}", lambda it: edit_rows([row], [edit], it))
+        label = f"{field} of {table} {row_id}"
+        return self._change(label, lambda it: edit_rows([row], [edit], it)).notes
 
     def clone(
         self,
@@ -207,11 +215,16 @@ class RowEditor(Editor[Source]):
                 new_id,
                 chain=chain,
                 repoint=["all"] * repoint,
-                private_attack=private_attack,
             )
             report.changes, report.additions = made.changes, made.additions
+            if private_attack:
+                copies = [it.id for it in made.additions]
+                claim_attacks(self.current, copies, report, True, side)
 
-        return self._change(f"the clone of {row_id}", make).additions[0].id
+        side = self.side(row_id)
+        additions = self._change(f"the clone of {row_id}", make).additions
+        self._clone_sides |= {it.id: side for it in additions if it.table == games.BULLET}
+        return additions[0].id
 
     def own_attack(self, row_id: int, side: str) -> None:
         """Give a bullet its own copy of an attack that it shares."""
@@ -235,6 +248,8 @@ class RowEditor(Editor[Source]):
     def _differences(self) -> Iterator[Difference]:
         for patch, before, after in self._patches(self.base, self.current):
             yield from (Difference(patch.table, str(row_id)) for row_id in patch.added_ids)
+            for row_id in before.ids[patch.removed].tolist():
+                yield Difference(patch.table, str(row_id), new=REMOVED)
             for old, new, field in patch.fields(before, after):
                 texts = _text_of(old, field), _text_of(new, field)
                 yield Difference(patch.table, str(new.id), field, *texts)
@@ -247,6 +262,10 @@ class RowEditor(Editor[Source]):
                 raise InputError(f"it is from {self.current.game.title}.")
             for patch, before, after in self._patches(base, edited):
                 table = _table(self.current, patch.table)
+                if still := [it for it in before.ids[patch.removed].tolist() if it in table]:
+                    raise InputError(
+                        f"it has {table.name} {still[0]}, whose cloning you undid; redo that first."
+                    )
                 _add_again(patch, table, report)
                 for old, new, field in patch.fields(before, after):
                     row, ours = table[new.id], _text_of(new, field)
@@ -260,15 +279,37 @@ class RowEditor(Editor[Source]):
         return clashes
 
     def _write_copy(self, path: Path, overwrite: bool) -> None:
-        self.current.save(path, overwrite=overwrite)
+        source = self.current
+        if source.loose_tables:  # their edits go into files of their own
+            source = self._as_read.copy()
+            _Patch(source.bullets, self.current.bullets).apply(source.bullets)
+        source.save(path, overwrite=overwrite)
 
-    def _write_in_place(self) -> Path | None:
-        return self.current.save(in_place=True)
+    def _beside_copy(self, path: Path) -> dict[Path, bytes]:
+        """Loose tables are found by their names, so their copies cannot take others."""
+        files, edited = {}, {it.table for it in self.differences()}
+        for name in self.current.loose_tables:
+            assert self.path
+            file = loose_path(path, name)
+            if saving.same_file(file, loose_path(self.path, name)):
+                if name in edited:
+                    raise InputError(
+                        f"{file.name} is edited too, and must keep its name; "
+                        "save the copy in another folder, or save in place."
+                    )
+            elif name in edited or file.resolve() in self._copies:
+                files[file] = _table(self.current, name).encode()
+        return files
+
+    def _write_in_place(self) -> list[Path]:
+        return [*self.current.save_in_place().values()]
 
     def changes_as_csv(self) -> tuple[str, bytes]:
         """A file's name and bytes. Smithbox takes a table at a time, so several make a zip."""
         changed: dict[str, dict[int, None]] = {}
         for it in self.differences():
+            if not it.field and it.new == REMOVED:
+                raise InputError(f"{it.table} {it.row} is removed, which CSV cannot carry.")
             changed.setdefault(it.table, {})[int(it.row)] = None
         if not changed:
             raise InputError("nothing has changed yet.")

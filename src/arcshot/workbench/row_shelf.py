@@ -24,6 +24,7 @@ from arcshot.study.findings import SEVERITIES, Finding
 from arcshot.study.range import RangeStudy, row_range
 from arcshot.study.scene import Scene
 from arcshot.text import counted, some
+from arcshot.workbench.editor import REMOVED
 from arcshot.workbench.row_editor import RowEditor
 from arcshot.workbench.shelf import Entry, Form, Relative, Shelf, Switch, View
 
@@ -126,7 +127,7 @@ class RowShelf(Shelf):
 
     def side(self, view: View) -> str:
         chosen = view.assume.get(SHOOTER)
-        return chosen if chosen in SIDES else self.editor.links.side(row_id(view.fire))
+        return chosen if chosen in SIDES else self.editor.side(row_id(view.fire))
 
     def _fire(self, source: Source, view: View) -> Account:
         root, scene = row_id(view.fire), self.scene(view)
@@ -187,15 +188,16 @@ class RowShelf(Shelf):
         """A bullet also counts as changed if its attack is."""
         sides = {table: side for side, table in games.ATTACKS.items()}
         rows: list[str] = []
-        for table, row in dict.fromkeys(it[:2] for it in self.editor.differences()):
+        present = (it for it in self.editor.differences() if it.field or it.new != REMOVED)
+        for table, row in dict.fromkeys(it[:2] for it in present):
             if table in sides:
                 rows += map(str, self.editor.links.users_of_attack(sides[table], int(row)))
             elif table == games.BULLET:
                 rows.append(row)
         return list(dict.fromkeys(rows))
 
-    def edit(self, table: str, row: str, field: str, text: str) -> None:
-        self.editor.edit(table, row_id(row), field, text)
+    def edit(self, table: str, row: str, field: str, text: str) -> list[str]:
+        return self.editor.edit(table, row_id(row), field, text)
 
     def forms(self, view: View) -> list[Form]:
         row, side = self._source.bullets[row_id(view.row)], self.side(view)

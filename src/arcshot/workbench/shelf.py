@@ -68,10 +68,17 @@ class Shelf(ABC):
     title: str
     editor: Editor[Any]
     has_rows = False  # a game's: they have attacks, name lists and CSV, and can be cloned
-    has_range = True
 
     def __init__(self, staging: Callable[[Scene], Scene] = lambda scene: scene) -> None:
         self._staging = staging  # the command line's changes to a scene
+
+    @property
+    def editors(self) -> list[Editor[Any]]:
+        return [self.editor]
+
+    def editor_for(self, view: View) -> Editor[Any]:
+        """The bench makes it `editor` before it asks anything else."""
+        return self.editor
 
     def scene(self, view: View) -> Scene:
         return self._staging(self.usual_scene(view)).changed(view.scene)
@@ -114,7 +121,8 @@ class Shelf(ABC):
     def forms(self, view: View) -> list[Form]: ...
 
     @abstractmethod
-    def edit(self, table: str, row: str, field: str, text: str) -> None: ...
+    def edit(self, table: str, row: str, field: str, text: str) -> list[str]:
+        """Returns what the user should know of it."""
 
     @abstractmethod
     def range(self, view: View) -> Callable[[], RangeStudy]:

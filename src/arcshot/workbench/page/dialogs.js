@@ -36,6 +36,7 @@ export const SaveDialog = {
         <div>
           <input v-model="path" aria-label="Name of the copy" spellcheck="false" autofocus>
           <p>A bare name goes {{ store.file.name ? "beside the original" : "in the folder where arcshot was started" }}.</p>
+          <p v-if="store.file.name && !store.file.hasRows">The copy has no comments or inheritance.</p>
         </div>
         <button class="primary">Save a copy</button>
       </form>

@@ -49,9 +49,9 @@ const Changes = {
       <table v-else>
         <tr v-for="it in store.file.changes">
           <td class="dim">{{ it.table }}</td>
-          <td><button v-if="['Bullet', 'kind'].includes(it.table)" class="link" @click="fire(it.row)">{{ it.row }}</button>
+          <td><button v-if="['Bullet', 'kind'].includes(it.table) && (it.field || !it.new)" class="link" @click="fire(it.row)">{{ it.row }}</button>
             <template v-else>{{ it.row }}</template></td>
-          <td><code>{{ it.field || "new row" }}</code></td>
+          <td><code>{{ it.field || (it.new || "new") + " row" }}</code></td>
           <td class="values"><template v-if="it.field"><span class="dim">{{ it.old }} →</span> {{ it.new }}</template></td>
           <td><button v-if="editable(it)" class="icon small" title="Revert" aria-label="Revert" @click="revert(it)"><i>undo</i></button></td>
         </tr>
@@ -62,17 +62,8 @@ const Changes = {
 
 export default {
   setup() {
-    const chosen = ref("Events");
-    const panes = computed(() => {
-      return {
-        Events: Timeline,
-        ...(store.file.hasRange && { Range: RangeChart }),
-        Scene: SceneForm,
-        Assumptions,
-        Changes,
-      };
-    });
-    const tab = computed(() => (chosen.value in panes.value ? chosen.value : "Events"));
+    const tab = ref("Events");
+    const panes = { Events: Timeline, Range: RangeChart, Scene: SceneForm, Assumptions, Changes };
     const counts = computed(() => ({
       Assumptions:
         store.flight &&
@@ -82,12 +73,12 @@ export default {
       Changes: store.file.changeCount,
     }));
     const staged = computed(() => Object.keys(store.view.scene).length > 0 || store.view.power !== null);
-    return { store, chosen, tab, panes, counts, staged, resetScene, downloadChanges };
+    return { store, tab, panes, counts, staged, resetScene, downloadChanges };
   },
   template: `
     <section class="drawer panel">
       <div class="tabs" role="tablist">
-        <button v-for="(_, name) in panes" role="tab" :aria-selected="tab === name" @click="chosen = name">
+        <button v-for="(_, name) in panes" role="tab" :aria-selected="tab === name" @click="tab = name">
           {{ name }} <span class="count" v-if="counts[name]">{{ counts[name] }}</span>
         </button>
         <button v-if="tab === 'Changes' && counts.Changes && store.file.hasRows" class="link last" @click="downloadChanges">Download as CSV</button>

@@ -33,10 +33,11 @@ const Field = {
     const type = (text) => ([typed.value, refusal.value] = [text, ""]);
     const shown = computed(() => typed.value ?? props.entry.value);
     const states = computed(() => Object.keys(props.entry.options).sort());
-    return { shown, refusal, states, set, nudge, commit, type };
+    const long = computed(() => props.entry.kind === "text" && props.entry.value.length > 20);
+    return { long, shown, refusal, states, set, nudge, commit, type };
   },
   template: `
-    <div class="field" :class="[entry.kind, { usual: entry.usual, changed: entry.was !== undefined }]" :data-field="entry.name">
+    <div class="field" :class="[entry.kind, { long, usual: entry.usual, changed: entry.was !== undefined }]" :data-field="entry.name">
       <label :for="'field-' + entry.name">{{ entry.label }} <code v-if="entry.name !== entry.label">{{ entry.name }}</code></label>
       <span class="control">
         <button v-if="entry.was !== undefined" class="icon small revert" :title="'Back to ' + entry.was"
@@ -48,7 +49,7 @@ const Field = {
           <option v-for="(label, value) in entry.options" :value="value">{{ label }}</option>
         </select>
         <input v-else :id="'field-' + entry.name" :value="shown" :aria-invalid="!!refusal" autocomplete="off" spellcheck="false"
-          :data-typing="shown !== entry.value" @input="type($event.target.value)" @blur="commit" @keydown.enter="commit"
+          :title="long ? entry.value : null" :data-typing="shown !== entry.value" @input="type($event.target.value)" @blur="commit" @keydown.enter="commit"
           @keydown.esc="type(null)" @keydown.up="nudge($event, 1)" @keydown.down="nudge($event, -1)">
         <span class="unit" v-if="entry.kind === 'number' || entry.kind === 'switch'">{{ entry.unit }}</span>
       </span>

@@ -7,7 +7,7 @@ import { changeScene, setPower, store } from "./store.js";
 const Numbers = {
   props: ["label", "unit", "values", "names", "set", "hint"],
   setup(props) {
-    const text = (value) => (value === null ? "" : short(value, 3));
+    const text = (value) => (value === null ? "" : short(value, Math.abs(value) < 10 ? 3 : 2));
     async function change({ target }, at) {
       const typed = target.value.trim();
       const value = typed === "" ? null : Number.isFinite(Number(typed)) ? Number(typed) : typed;

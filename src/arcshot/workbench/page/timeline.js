@@ -49,7 +49,8 @@ export default {
       <div class="lanes">
         <div class="names"><button v-for="lane in lanes" class="id" :title="lane.label" @click="showRow(lane.id)">{{ lane.id }}</button></div>
         <div class="tracks" @pointerdown="scrub" @pointermove="scrub">
-          <span v-for="tick in ticks" class="tick" :style="{ left: (100 * tick) / store.flight.length + '%' }">{{ short(tick, 3) }} s</span>
+          <span v-for="tick in ticks" class="tick" :class="{ final: tick > 0.96 * store.flight.length }"
+            :style="{ left: (100 * tick) / store.flight.length + '%' }">{{ short(tick, 3) }} s</span>
           <div v-for="lane in lanes" class="track" :style="{ color: lane.color }">
             <b v-for="[from, to] in lane.spans" class="span" :style="{ left: share(from), width: share(to - from) }"></b>
             <b v-for="at in lane.ends" class="end" :style="{ left: share(at) }"></b>

@@ -68,7 +68,7 @@ export default {
           <span>{{ store.shelves[store.view.shelf] }}</span>
           <span class="name dim">{{ store.file.name }}</span>
           <span class="name warning" v-if="store.file.trouble" :title="store.file.trouble">
-            The file cannot be read just now, so this is its last good version.
+            Showing the last good version. {{ store.file.trouble }}
           </span>
           <span class="name warning" v-else-if="store.file.warnings.length" :title="store.file.warnings.join(' ')">{{ store.file.warnings[0] }}</span>
           <span class="last status" :class="{ unsaved: store.file.unsaved }">
