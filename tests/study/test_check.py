@@ -213,6 +213,13 @@ def test_a_sphere_is_said_to_die_at_launch_only_if_it_does(fields, muzzle, dies)
     assert found(source, scene=scene) == [(1, "dies-at-launch", "hitRadius")] * dies
 
 
+@pytest.mark.parametrize(("lift", "dies"), [(0, True), (1, False)])
+def test_sekiros_vertical_offset_can_clear_the_floor(lift, dies):
+    fields = {"hitRadius": 2, "EmittePosType": "offset vertically", "shootYOffsetRange": lift}
+    source = darts({1: fields}, "sekiro")
+    assert found(source, scene=EMPTY) == [(1, "dies-at-launch", "hitRadius")] * dies
+
+
 def test_homing_is_never_said_not_to_start_when_the_path_is_long_enough():
     draw, rows = random.Random(1), {}
     for row_id in range(60):

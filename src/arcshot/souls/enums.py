@@ -52,6 +52,7 @@ EMIT_TYPES = {
     5: "parent's centre",
     6: "above and behind target",
 }
+SEKIRO_EMIT_TYPES = EMIT_TYPES | {5: "offset vertically", 6: "target's middle", 7: "target's feet"}
 EARLY_DEFLECTORS = dict(enumerate(["none", "force", "missile protection", "dark force"]))
 LATE_DEFLECTORS = EARLY_DEFLECTORS | {2: "reflect", 4: "erase", 5: "absorb", 6: "remote detonation"}
 EFFECT_REMOVALS = {0: "stop emitting", 1: "delete"}
@@ -94,6 +95,8 @@ def options_for(table: "Table", field: str) -> Options:
     if field == "launchConditionType":
         late = uses_late_launch_conditions(table)
         return dict(LATE_LAUNCH_CONDITIONS if late else EARLY_LAUNCH_CONDITIONS)
+    if field == "EmittePosType" and table.game.key == "sekiro":
+        return dict(SEKIRO_EMIT_TYPES)
     by_game = _LATE_GAMES if table.game.key in ("sekiro", "er", "nr") else _EARLY_GAMES
     low, high = table.field(field).limits
     options = by_game.get(field) or _EVERY_GAME.get(field, {})

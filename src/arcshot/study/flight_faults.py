@@ -136,12 +136,12 @@ def _starting_height(subject: Subject, row_id: int, kind: Kind) -> float:
     """Infinite where it depends on the flight of a parent, or on the target."""
     place, scene = kind.launch.place, subject.scene
     if place in ("feet", "around_shooter"):
-        return scene.shooter.position[1]
+        return scene.shooter.position[1] + kind.launch.lift
     if place not in ("muzzle", "raised"):
         return inf
     if row_id in subject.births and row_id not in subject.links.triggers:
         return inf
-    return scene.shooter.position[1] + scene.muzzle[1] + (place == "raised")
+    return scene.shooter.position[1] + scene.muzzle[1] + (place == "raised") + kind.launch.lift
 
 
 def _late_homing(subject: Subject, row_id: int, row: BulletRow, kind: Kind) -> Iterator[Fault]:
