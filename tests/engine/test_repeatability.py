@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from engine.scenes import PINNED, SCENES, TICKS, Scene
 
-from arcshot import What, World
+from arcshot import What, World, kinds_from
 from arcshot.engine import stepping, threads
 
 each_scene = pytest.mark.parametrize("name", SCENES)
@@ -129,3 +129,25 @@ def test_a_flat_world_stays_flat():
     tables = scene.world.snapshot().tables
     assert not tables["actors"]["feet"][:, 2].any()
     assert not tables["shots"]["position"][:, 2].any()
+
+
+@pytest.mark.parametrize("does", ["deflect", "reflect", "erase"])
+def test_moving_wards_meet_the_same_shots_without_clearances(does):
+    ghost = {"strikes": False, "terrain": "pass"}
+    kinds = kinds_from(
+        {
+            "dart": {"motion": {"speed": 20}, "body": {"warded_by": True}},
+            "ward": {"radius": 2, "motion": {"speed": 40}, "ward": {"does": does}, "body": ghost},
+        }
+    )
+    results = []
+    for trace in (False, True):
+        world, random = World(kinds, trace=trace), np.random.default_rng(5)
+        world.fire("dart", random.uniform(-30, 30, (3000, 3)), random.normal(size=(3000, 3)))
+        met = 0
+        for _ in range(12):
+            world.fire("ward", random.uniform(-30, 30, 3), random.normal(size=3))
+            events = world.run(8)
+            met += len(events.endings) + len(events.notices)
+        results.append((met, world.state_hash()))
+    assert results[0] == results[1] and results[0][0] > 20

@@ -170,6 +170,7 @@ class Block:
     dead: I32
     due: I32  # of its soonest shot, or sooner
     reach: float  # of its largest shot
+    warded: bool  # whether wards can act on any of its shots
     flies: bool  # whether any lane is moved by the block loops
     # A bit for each line of lanes in which any shot does so:
     homes: U32

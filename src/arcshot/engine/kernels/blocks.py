@@ -75,6 +75,7 @@ def take_lane(world: State) -> Block:
         resize(world.spare_blocks, max(spares - 1, 0))
         block.count, block.dead, block.woken_count, block.reach = 0, 0, 0, 0.0
         block.due, block.flies, block.homes, block.falls = NEVER, False, 0, 0
+        block.warded = False
         append(world.blocks, block)
     block = world.blocks[len(world.blocks) - 1]
     block.count += 1
@@ -89,7 +90,6 @@ def enrol(world: State, shot: Shot, change: int) -> None:
     world.group_sizes[rule.launch.group] += change
     if rule.ward.does != "nothing":
         world.ward_count += change
-        world.disturbed |= change > 0 and world.ward_count == 1
 
 
 @kernel
@@ -134,6 +134,7 @@ def pour(source: Block, target: Block, first: int) -> None:
     target.count = first + living
     target.reach, target.due = max(target.reach, source.reach), min(target.due, source.due)
     target.flies |= source.flies
+    target.warded |= source.warded
     if first == 0:
         target.homes, target.falls = 0, 0
     for lane in range(first, target.count):

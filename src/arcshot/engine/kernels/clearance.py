@@ -8,7 +8,7 @@ from arcshot.engine.kernels.geometry import MISS
 from arcshot.engine.kernels.grid import locate, overlap, sound
 from arcshot.engine.kernels.phases import next_mark
 from arcshot.engine.kernels.terrain import Leg, Room, room_in_terrain
-from arcshot.engine.kernels.vectors import all_axes, along, largest
+from arcshot.engine.kernels.vectors import ROUNDING, all_axes, along, largest, length, magnitude
 from arcshot.engine.layout import Array, Vec
 from arcshot.engine.state import (
     CHECKING,
@@ -58,8 +58,10 @@ def room_apart_from_actors(world: State, shot: Shot, rule: Rule, end: Vec, lowes
     if rule.rough:
         room = room_in_terrain(world.terrain, rule, end, shot.speed, lowest)
         gap, floor = least(gap, room.gap), most(floor, room.floor)
-    if world.ward_count and bits(rule.body.warded_by):
-        gap = -1.0
+    for ward in range(len(world.shields) if bits(rule.body.warded_by) else 0):
+        shield = world.shields[ward]
+        slop = world.margin + 4.0 * ROUNDING * magnitude(end)
+        gap = least(gap, length(end - shield.centre) - shield.radius - rule.reach - slop)
     return Room(TRUSTED * gap - shot.speed, floor)
 
 

@@ -15,7 +15,7 @@ from arcshot.engine.jit.storage import (
 from arcshot.engine.kernels.clearance import TRUSTED, fetch, screen
 from arcshot.engine.kernels.frames import opposes, resolved, squared, turned, turned_any_way
 from arcshot.engine.kernels.grid import beyond
-from arcshot.engine.kernels.vectors import TINY, Angle, along, length
+from arcshot.engine.kernels.vectors import ROUNDING, TINY, Angle, all_axes, along, length, magnitude
 from arcshot.engine.layout import Array, Vec
 from arcshot.engine.state import (
     CHECKING,
@@ -97,7 +97,7 @@ def call_due_lanes(block: Block, tick: int) -> int:
 
 @block_loop
 def warn_lanes(block: Block, stray: Hull, reach: float) -> None:
-    """Cut clearances to the distance from an actor that moved by more than the drift."""
+    """Cut clearances to the distance from a ward, or an actor that outran the drift."""
     for lane in range(block.count):
         shot = shot_in(block, lane)
         away = beyond(stray, shot.position)
@@ -182,6 +182,10 @@ def fly_block(world: State, index: int) -> None:
         block.due = call_due_lanes(block, world.tick)
     for stray in range(len(world.strays)):
         warn_lanes(block, world.strays[stray], block.reach + world.margin)
+    for ward in range(len(world.shields) if block.warded else 0):
+        shield = world.shields[ward]
+        slop = world.margin + 4.0 * ROUNDING * magnitude(shield.centre)
+        warn_lanes(block, Hull(shield.centre, all_axes(shield.radius)), block.reach + slop)
     if block.homes:
         steer_block(world, block, following, scratch())
     coast_block(block, following, world.drift)

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from arcshot.engine.jit.arithmetic import given, ticks_in
+from arcshot.engine.jit.arithmetic import bits, given, ticks_in
 from arcshot.engine.jit.compiler import kernel
 from arcshot.engine.kernels.blocks import note_needs
 from arcshot.engine.kernels.terrain import survey_terrain
@@ -162,4 +162,5 @@ def plan(world: State, block: Block, shot: Shot) -> None:
         return
     load_phase(world, shot, world.tick + 1)
     note_needs(block, shot)
+    block.warded |= bits(rule.body.warded_by) != 0
     block.flies, block.due = True, min(block.due, shot.due)
