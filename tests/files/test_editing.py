@@ -143,3 +143,19 @@ def test_a_cloned_loop_closes_on_itself_and_a_spell_can_fire_it():
 )
 def test_a_bad_clone_is_refused(refused, small_file, tmp_path, words, message):
     assert message in refused("clone", small_file, *words, "-o", tmp_path / "out")
+
+
+def test_a_clone_that_nothing_fires_keeps_its_originals_attack_table(bloodborne):
+    source = souls.open(bloodborne)
+    links, copy = Links(source), source.copy()
+    in_both = [
+        row_id
+        for row_id in source.bullets.ids.tolist()
+        if links.attack(row_id, "pc") and links.attack(row_id, "npc")
+    ]
+    for row_id in in_both:
+        clone(copy, row_id, row_id + 50_000_000)
+    sides = [links.side(row_id) for row_id in in_both]
+    assert set(sides) == {"pc", "npc"}
+    copies = Links(copy)
+    assert [copies.side(row_id + 50_000_000) for row_id in in_both] == sides

@@ -181,24 +181,34 @@ class Links:
             reached[list(_walk(places[places >= 0].tolist(), self._down.get, set()))] = True
         return reached
 
-    @cached_property
-    def attack_sides(self) -> NDArray[np.int8]:
-        """PC or NPC: whose attack table each row uses.
-
-        What fires the chain decides. Failing that: the only table that has the row's attack, the
-        side of a linked row, a character code at the start of its name, and lastly the player.
-        """
-        by_pc, by_npc = self._fired_from(PC), self._fired_from(NPC)
-        in_pc, in_npc = (places >= 0 for places in self._attack_places_by_side)
-        sides: list[int] = np.select(
-            [by_pc != by_npc, in_pc != in_npc, by_pc], [by_npc, in_npc, PC], _UNDECIDED
-        ).tolist()
+    def _spread(self, sides: list[int]) -> None:
+        """Give undecided rows the side of the rows that they are linked to."""
         queue = [place for place, side in enumerate(sides) if side != _UNDECIDED]
         for place in queue:
             for other in (*self._down.get(place, ()), *self._up.get(place, ())):
                 if sides[other] == _UNDECIDED:
                     sides[other] = sides[place]
                     queue.append(other)
+
+    @cached_property
+    def attack_sides(self) -> NDArray[np.int8]:
+        """PC or NPC: whose attack table each row uses.
+
+        What fires the chain decides. Failing that: the only table that has the row's attack, the
+        side of all others with that attack, that of a linked row, a character code at the start of
+        its name, and lastly the player.
+        """
+        by_pc, by_npc = self._fired_from(PC), self._fired_from(NPC)
+        in_pc, in_npc = (places >= 0 for places in self._attack_places_by_side)
+        sides: list[int] = np.select(
+            [by_pc != by_npc, in_pc != in_npc, by_pc], [by_npc, in_npc, PC], _UNDECIDED
+        ).tolist()
+        # A fresh clone has no link to its original, but it has the same attack.
+        attacks = self._bullets.column(ATTACK_FIELD)
+        pc, npc = (np.isin(attacks, attacks[np.equal(sides, side)]) for side in (PC, NPC))
+        for place in np.flatnonzero(np.equal(sides, _UNDECIDED) & in_pc & (pc != npc)).tolist():
+            sides[place] = NPC if npc[place] else PC
+        self._spread(sides)
         for place, side in enumerate(sides):
             if side == _UNDECIDED:
                 code = CHARACTER_CODE.match(self._bullets.name_at(place))

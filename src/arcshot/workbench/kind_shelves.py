@@ -7,11 +7,11 @@ from typing import Any, get_origin
 from arcshot import guardian
 from arcshot.study import guardian_shot
 from arcshot.study.account import Account
+from arcshot.study.guardian_range import guardian_range
 from arcshot.study.launch import chain_of, launch
 from arcshot.study.range import RangeStudy, kind_range
 from arcshot.study.scene import Scene
 from arcshot.workbench.editor import Editor
-from arcshot.workbench.guardian_range import guardian_range
 from arcshot.workbench.kind_editor import TABLE, KindEditor, Kinds, leaves, texts_of
 from arcshot.workbench.shelf import Entry, Form, Shelf, Switch, View
 

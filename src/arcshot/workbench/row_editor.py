@@ -123,7 +123,6 @@ class RowEditor(Editor[Source]):
         self._game = game
         self._touched = {games.BULLET: None}  # the tables that may differ from the file's
         self._known: tuple[object, list[Difference]] = (None, [])
-        self._clone_sides: dict[int, str] = {}  # by the copy's id: whose its original is
         self.listings = 0  # rises whenever ids, names or links may have changed
         super().__init__(path, source)
 
@@ -152,13 +151,6 @@ class RowEditor(Editor[Source]):
         # Working out a large table's links takes longer than a flight, so they are kept.
         self.links = Links(self.current)
         self.listings += 1
-
-    def side(self, row_id: int) -> str:
-        """Whose attacks a row uses. A clone that nothing fires yet keeps its original's."""
-        links = self.links
-        if row_id in self._clone_sides and not any(map(links.fired_by, links.ancestors(row_id))):
-            return self._clone_sides[row_id]
-        return links.side(row_id)
 
     def use_names(self, path: Path) -> None:
         use_names(self.current, path)
@@ -221,10 +213,8 @@ class RowEditor(Editor[Source]):
                 copies = [it.id for it in made.additions]
                 claim_attacks(self.current, copies, report, True, side)
 
-        side = self.side(row_id)
-        additions = self._change(f"the clone of {row_id}", make).additions
-        self._clone_sides |= {it.id: side for it in additions if it.table == games.BULLET}
-        return additions[0].id
+        side = self.links.side(row_id)
+        return self._change(f"the clone of {row_id}", make).additions[0].id
 
     def own_attack(self, row_id: int, side: str) -> None:
         """Give a bullet its own copy of an attack that it shares."""

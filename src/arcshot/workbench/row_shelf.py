@@ -127,7 +127,7 @@ class RowShelf(Shelf):
 
     def side(self, view: View) -> str:
         chosen = view.assume.get(SHOOTER)
-        return chosen if chosen in SIDES else self.editor.side(row_id(view.fire))
+        return chosen if chosen in SIDES else self.editor.links.side(row_id(view.fire))
 
     def _fire(self, source: Source, view: View) -> Account:
         root, scene = row_id(view.fire), self.scene(view)

@@ -1,4 +1,4 @@
-"""The Range tab of a guardian's projectile. `kind_range` keeps one aim; the guardian does not."""
+"""Range for a guardian's projectile. `kind_range` keeps one aim; the guardian does not."""
 
 from collections.abc import Callable, Mapping
 from statistics import fmean
