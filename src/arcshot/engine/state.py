@@ -23,6 +23,8 @@ PUSHED = -3.0 * FAR  # as a clearance: a blast has spoiled the move drafted for 
 MOVED = 2.0**62  # as a clearance: only its timers are left for the serial pass
 HEIGHT_LEVELS = 4
 MAX_STRAYS = 8
+MAX_SHARES = 8
+COUNTER_SPACING = 16  # so that no two share a cache line
 GROUPS = 256
 MAX_LAYERS = 32
 ALL_LAYERS = 2**MAX_LAYERS - 1
@@ -388,7 +390,6 @@ class State:
     trial_started: bool
     trial_launch: int
     trial_events: int  # that earlier trials logged
-    apart: Annotated[Array[U8], 128]  # keeps waiting threads off the cache lines above
-    unclaimed: int  # blocks that no thread has taken
-    unfinished: int
+    shares: int  # runs of blocks that this tick is split into, one for each thread
+    counters: Annotated[Array[int], COUNTER_SPACING * (MAX_SHARES + 2)]  # see `kernels.sharing`
     drafts: Block  # the next moves of the block being resolved

@@ -27,12 +27,12 @@ class BudgetWarning(RuntimeWarning):
 class Stepping(Shots):
     _threads: int
 
-    def _help(self) -> None:
-        self._call(Job.HELP)
+    def _help(self, thread: int) -> None:
+        self._call(Job.HELP, count=thread)
 
     def _share_step(self, helpers: int) -> int:
         try:
-            self._perform(self._address, Job.BEGIN, 0, ())
+            self._perform(self._address, Job.BEGIN, helpers + 1, ())
             threads.ask_for_help(self._help, helpers)
             while not self._call(Job.SHARE):
                 time.sleep(0)  # a helper that still holds blocks may be waiting for this core

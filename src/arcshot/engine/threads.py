@@ -5,7 +5,7 @@ import queue
 import threading
 from collections.abc import Callable
 
-_requests: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+_requests: queue.SimpleQueue[Callable[[int], object]] = queue.SimpleQueue()
 _helpers: list[threading.Thread] = []
 
 
@@ -15,15 +15,16 @@ def available_threads() -> int:
     return min(cores or 1, 8)
 
 
-def _serve() -> None:
+def _serve(number: int) -> None:
     while True:
-        _requests.get()()
+        _requests.get()(number)
 
 
-def ask_for_help(work: Callable[[], object], helpers: int) -> None:
-    """Nobody waits for `work`: the caller does whatever the helpers do not get to."""
+def ask_for_help(work: Callable[[int], object], helpers: int) -> None:
+    """`work` is told a helper's number, from 1. Nobody waits: the caller does what is left."""
     while len(_helpers) < helpers:
-        _helpers.append(threading.Thread(target=_serve, name="arcshot", daemon=True))
+        number = len(_helpers) + 1
+        _helpers.append(threading.Thread(target=_serve, args=[number], name="arcshot", daemon=True))
         _helpers[-1].start()
     for _ in range(helpers - _requests.qsize()):
         _requests.put(work)

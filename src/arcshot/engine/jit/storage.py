@@ -19,7 +19,7 @@ from arcshot.engine.jit.views import (
     numba_type,
 )
 from arcshot.engine.layout import U8, Array, Buffer, Item, Vec, dtype_of, offset_of
-from arcshot.engine.state import LANES, Block, Shot, State
+from arcshot.engine.state import COUNTER_SPACING, LANES, Block, Shot
 
 
 def _reallocate(context: Any, builder: Any, address: Any, size: Any) -> Any:
@@ -193,37 +193,25 @@ def copy_vector(target: Array[Vec], lane: int, source: Array[Vec], index: int) -
     """In one instruction, which also overwrites the next item with rubbish."""
 
 
-def _counter(builder: Any, state: Any, name: str) -> Any:
-    return builder.bitcast(builder.gep(state, [I64(offset_of(State, name))]), I64.as_pointer())
+def _counter(builder: Any, counters: Any, index: Any) -> Any:
+    words = builder.bitcast(counters, I64.as_pointer())
+    return builder.gep(words, [builder.mul(builder.add(index, I64(1)), I64(COUNTER_SPACING))])
 
 
-def _atomic(operation: str, name: str) -> Callable[..., Any]:
-    return lambda builder, state, operand: builder.atomic_rmw(
-        operation, _counter(builder, state, name), operand, "acq_rel"
+def _atomic(operation: str) -> Callable[..., Any]:
+    return lambda builder, counters, index, operand: builder.atomic_rmw(
+        operation, _counter(builder, counters, index), operand, "acq_rel"
     )
 
 
-def _watch(name: str) -> Callable[..., Any]:
-    return lambda builder, state: builder.load_atomic(_counter(builder, state, name), "acquire", 8)
+@instruction(lambda builder, *place: builder.load_atomic(_counter(builder, *place), "acquire", 8))
+def read_counter(counters: Array[int], index: int) -> int: ...
 
 
-@instruction(_watch("unclaimed"))
-def blocks_on_offer(world: State) -> int: ...
+@instruction(_atomic("xchg"))
+def set_counter(counters: Array[int], index: int, value: int) -> int: ...
 
 
-@instruction(_watch("unfinished"))
-def blocks_unfinished(world: State) -> int: ...
-
-
-@instruction(_atomic("xchg", "unclaimed"))
-def offer_blocks(world: State, count: int) -> int: ...
-
-
-@instruction(_atomic("sub", "unclaimed"))
-def claim_blocks(world: State, count: int) -> int:
-    """Take some off `unclaimed`, atomically, and return what it was."""
-
-
-@instruction(_atomic("sub", "unfinished"))
-def finish_blocks(world: State, count: int) -> int:
-    """The same for `unfinished`."""
+@instruction(_atomic("sub"))
+def count_down(counters: Array[int], index: int, amount: int) -> int:
+    """Atomically, and returns what it was."""

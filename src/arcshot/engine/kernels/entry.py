@@ -75,7 +75,7 @@ def read(world: State, job: int, request: Any) -> int:
 @kernel
 def do(world: State, job: int, count: int, request: Any) -> int:
     if job == Job.HELP:
-        help_out(world)
+        help_out(world, count)
         return 0
     if job == Job.SHARE:
         return 1 if take_share(world) else 0
@@ -91,7 +91,7 @@ def do(world: State, job: int, count: int, request: Any) -> int:
     if job == Job.STEP:
         run_tick(world)
     elif job == Job.BEGIN:
-        begin_shared_tick(world)
+        begin_shared_tick(world, count)
     elif job == Job.FINISH:
         finish_shared_tick(world)
     elif job == Job.ALTER:

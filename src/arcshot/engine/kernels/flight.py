@@ -163,16 +163,8 @@ def coast_block(block: Block, following: Block, drift: float) -> None:
 
 
 @kernel
-def block_in_turn(world: State, turn: int) -> Block:
-    """Every other tick goes backward, so that it starts with what is still in the cache."""
-    last = len(world.blocks) - 1
-    return world.blocks[max(last - turn, 0) if world.tick & 1 else min(turn, last)]
-
-
-@kernel
-def fly_block(world: State, index: int) -> None:
+def fly_block(world: State, block: Block, following: Block) -> None:
     """Leaves the lanes that need the serial pass in `woken`."""
-    block, following = block_in_turn(world, index), block_in_turn(world, index + 1)
     if not block.flies:
         for lane in range(block.count):
             block.woken[lane] = lane
@@ -190,3 +182,15 @@ def fly_block(world: State, index: int) -> None:
         steer_block(world, block, following, scratch())
     coast_block(block, following, world.drift)
     screen(world, block, list_marks(block), scratch())
+
+
+@kernel
+def fly_blocks(world: State, first: int, count: int, start: int, stop: int) -> None:
+    """Take the turns from `start` to `stop` through a run of `count` blocks.
+
+    Every other tick goes backward, so that it starts with what is still in the cache.
+    """
+    origin, way = (first + count - 1, -1) if world.tick & 1 else (first, 1)
+    for turn in range(start, stop):
+        following = world.blocks[origin + way * min(turn + 1, count - 1)]
+        fly_block(world, world.blocks[origin + way * turn], following)

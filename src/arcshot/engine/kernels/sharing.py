@@ -1,58 +1,69 @@
-"""A tick whose block loops are dealt out to threads."""
+"""A tick whose block loops are dealt out to threads.
+
+Each thread has a share of the blocks, which so stay in its cache, and then helps with the others'.
+A counter for each share holds its unclaimed blocks, and a last one holds all the unfinished.
+"""
 
 from arcshot.engine.jit.compiler import kernel
-from arcshot.engine.jit.storage import (
-    blocks_on_offer,
-    blocks_unfinished,
-    claim_blocks,
-    finish_blocks,
-    offer_blocks,
-)
-from arcshot.engine.kernels.flight import fly_block
+from arcshot.engine.jit.storage import count_down, read_counter, set_counter
+from arcshot.engine.kernels.flight import fly_blocks
 from arcshot.engine.kernels.tick import begin_tick, finish_tick
-from arcshot.engine.state import State
+from arcshot.engine.state import MAX_SHARES, State
 
 BLOCKS_PER_CLAIM = 4
 PATIENCE = 250_000  # looks at a counter: about 0.1 ms
+UNFINISHED = MAX_SHARES
 
 
 @kernel
-def begin_shared_tick(world: State) -> None:
+def start_of(world: State, share: int) -> int:
+    return len(world.blocks) * share // world.shares
+
+
+@kernel
+def begin_shared_tick(world: State, threads: int) -> None:
     begin_tick(world)
-    world.unfinished = len(world.blocks)
-    offer_blocks(world, len(world.blocks))
+    world.shares = min(threads, MAX_SHARES)
+    set_counter(world.counters, UNFINISHED, len(world.blocks))
+    for share in range(world.shares):
+        set_counter(world.counters, share, start_of(world, share + 1) - start_of(world, share))
 
 
 @kernel
-def fly_claimed_blocks(world: State) -> None:
-    """Any number of threads may run this at once, or late."""
-    while True:
-        left = claim_blocks(world, BLOCKS_PER_CLAIM)
-        if left <= 0:
-            return
-        first, count = len(world.blocks) - left, min(left, BLOCKS_PER_CLAIM)
-        for index in range(first, first + count):
-            fly_block(world, index)
-        finish_blocks(world, count)
+def fly_claimed_blocks(world: State, thread: int) -> None:
+    """Any number of threads may run this at once, or late: only a claim lets one read the world."""
+    for turn in range(thread, thread + MAX_SHARES):
+        share, done = turn % MAX_SHARES, 0
+        while True:
+            left = count_down(world.counters, share, BLOCKS_PER_CLAIM)
+            if left <= 0:
+                break
+            first, claimed = start_of(world, share), min(left, BLOCKS_PER_CLAIM)
+            count = start_of(world, share + 1) - first
+            fly_blocks(world, first, count, count - left, count - left + claimed)
+            done += claimed
+        if done:
+            count_down(world.counters, UNFINISHED, done)
 
 
 @kernel
-def help_out(world: State) -> None:
+def help_out(world: State, thread: int) -> None:
     """Stays a moment after each tick: waking again would cost more than the wait."""
+    fly_claimed_blocks(world, thread)
     patience = PATIENCE
     while patience:
         patience -= 1
-        if blocks_on_offer(world) > 0:
-            fly_claimed_blocks(world)
+        if read_counter(world.counters, thread % MAX_SHARES) > 0:
+            fly_claimed_blocks(world, thread)
             patience = PATIENCE
 
 
 @kernel
 def take_share(world: State) -> bool:
     """Returns whether every block is done."""
-    fly_claimed_blocks(world)
+    fly_claimed_blocks(world, 0)
     patience = PATIENCE
-    while patience and blocks_unfinished(world):
+    while patience and read_counter(world.counters, UNFINISHED):
         patience -= 1
     return patience > 0
 

@@ -18,7 +18,7 @@ from arcshot.engine.kernels.blocks import START, compact, is_dead, next_seat, sh
 from arcshot.engine.kernels.clearance import fetch
 from arcshot.engine.kernels.cruising import cruise, draft_moves
 from arcshot.engine.kernels.cubes import travel_as_cube
-from arcshot.engine.kernels.flight import fly_block
+from arcshot.engine.kernels.flight import fly_blocks
 from arcshot.engine.kernels.guidance import acquire, check_fuse, drive, set_target
 from arcshot.engine.kernels.launching import fire_waiting
 from arcshot.engine.kernels.neighbours import forget_neighbours, relist
@@ -211,6 +211,5 @@ def finish_tick(world: State) -> None:
 @kernel
 def run_tick(world: State) -> None:
     begin_tick(world)
-    for index in range(len(world.blocks)):
-        fly_block(world, index)
+    fly_blocks(world, 0, len(world.blocks), 0, len(world.blocks))
     finish_tick(world)
