@@ -150,7 +150,7 @@ def compact(world: State) -> None:
         living = block.count - block.dead
         previous = world.blocks[max(kept - 1, 0)]
         if living and (kept == 0 or previous.count + living > LANES):
-            if 4 * block.dead > block.count and block.dead > 8:
+            if 5 * block.dead > block.count and block.dead > 8:
                 pour(block, block, 0)
             world.blocks[kept] = block
             kept += 1

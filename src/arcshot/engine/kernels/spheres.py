@@ -98,7 +98,8 @@ def travel_as_sphere(world: State, shot: Shot, rule: Rule) -> Occasion:
     for _ in range(MAX_LEGS):
         leg = Leg(shot.position, along(carry, shot.heading, shot.speed) * left, radius, left)
         wall, ends = Wall(MISS, ZERO, NONE), terrain_ends(world, shot, rule)
-        if meets_terrain(world, shot, rule):
+        low = leg.start.y + min(leg.move.y, 0.0) <= rule.ground
+        if (low or rule.rough) and meets_terrain(world, shot, rule):
             core = Leg(leg.start, leg.move, 0.0 if rule.body.terrain_by_centre else radius, left)
             wall = first_wall(world, rule, core, ends)
         shield = first_shield(world, shot, rule, leg)

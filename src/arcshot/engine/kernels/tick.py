@@ -101,7 +101,7 @@ def resolve(world: State, block: Block, shot: Shot) -> None:
 @kernel
 def fetch_woken(block: Block) -> None:
     """A shot on its own is spread over as many cache lines as it has words."""
-    for index in range(block.woken_count if block.woken_count < LINE < block.count else 0):
+    for index in range(block.woken_count if block.woken_count < 4 * LINE < block.count else 0):
         fetch(block, block.woken[index], 0, WORDS)
 
 
@@ -111,7 +111,7 @@ def resolve_woken(world: State) -> None:
     world.resolving, index = True, 0
     while index < len(world.blocks):
         block, done = world.blocks[index], 0
-        fetch_woken(world.blocks[min(index + 2, len(world.blocks) - 1)])
+        fetch_woken(world.blocks[min(index + 1, len(world.blocks) - 1)])
         drafted = draft_moves(world, block)
         while done < block.woken_count:
             lane = block.woken[done]
