@@ -109,7 +109,13 @@ def test_read_only_install(tmp_path):
 def allocated():
     World({})
     tracemalloc.start()
-    yield lambda: (gc.collect(), tracemalloc.get_traced_memory()[0])[1]
+
+    def measure():
+        gc.collect()
+        sys._clear_type_cache()  # it keeps up to 4,096 attribute names alive
+        return tracemalloc.get_traced_memory()[0]
+
+    yield measure
     tracemalloc.stop()
 
 

@@ -4,7 +4,7 @@ import ctypes
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from arcshot.engine.layout import SPAN
 
@@ -13,14 +13,14 @@ _reallocate = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_
     ("PyMem_RawRealloc", ctypes.pythonapi)
 )
 _free = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("PyMem_RawFree", ctypes.pythonapi))
+_Everything: Any = ctypes.c_char * 2**48  # ctypes would make a new class for each size
 
 
-def items(span: Any, dtype: Any) -> NDArray[Any]:
+def items(span: Any, dtype: DTypeLike) -> NDArray[Any]:
     """A view of a buffer, good only until it next grows."""
-    address, used, _ = span.item()
-    return np.frombuffer(
-        (ctypes.c_char * used).from_address(address) if used else bytearray(), dtype
-    )
+    used = int(span["used"])
+    memory = _Everything.from_address(int(span["address"])) if used else bytearray()
+    return np.frombuffer(memory, np.uint8, used).view(dtype)
 
 
 def resize(span: Any, size: int) -> None:
