@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arcshot.cli.printing import print_lines
 from arcshot.cli.source import warn
-from arcshot.text import printable
 
 if TYPE_CHECKING:
     from arcshot.study.account import Account
@@ -37,6 +37,6 @@ def present(
     else:
         from arcshot.cli.account_text import account_lines
 
-        print("\n".join(printable(line.rstrip()) for line in account_lines(account, everything)))
+        print_lines(account_lines(account, everything))
     if plot:
         warn(f"wrote {plot}.")

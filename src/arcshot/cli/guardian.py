@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from arcshot.cli.account import AllOption, PlotOption, present
-from arcshot.cli.printing import progress_bar
+from arcshot.cli.printing import print_lines, progress_bar
 from arcshot.cli.scene import Staging, staged
 from arcshot.cli.source import ForceOption, JsonOption, warn
 from arcshot.errors import InputError
-from arcshot.text import printable
 
 if TYPE_CHECKING:
     from arcshot.guardian import Loadout
@@ -176,7 +175,7 @@ def survive(
     if as_json:
         print(json.dumps(result.to_data(), allow_nan=False))
     else:
-        print("\n".join(printable(line.rstrip()) for line in survival_lines(result)))
+        print_lines(survival_lines(result))
     if plot:
         from arcshot.plots.survival import draw_survival
 

@@ -1,4 +1,4 @@
-"""How the studies' commands report: results to standard output, progress to standard error."""
+"""How commands report: results to standard output, progress to standard error."""
 
 import sys
 from collections.abc import Iterable, Iterator

@@ -1,5 +1,6 @@
 """What every part of a World stands on: its state, its kinds, and the call into the kernels."""
 
+import math
 import threading
 import weakref
 from collections.abc import Mapping, Sequence
@@ -17,7 +18,7 @@ from arcshot.engine.kinds import Kind
 from arcshot.engine.layout import dtype_of, offset_of
 from arcshot.engine.packing import LayerNames, pack, suggestion
 from arcshot.engine.requests import Job, Refusal
-from arcshot.engine.state import FAR, State
+from arcshot.engine.state import FAR, TICK_SLACK, State
 from arcshot.errors import InputError
 
 KindsLike = str | int | Sequence[str] | ArrayLike
@@ -127,6 +128,9 @@ class Core:
 
     def _vectors(self, name: str, values: ArrayLike) -> NDArray[np.float32]:
         return arguments.vectors(name, values, self._dimensions)
+
+    def _ticks_in(self, name: str, seconds: float) -> int:
+        return math.ceil(arguments.single(name, seconds) * self._hz - TICK_SLACK)
 
     def _kind_indexes(self, kinds: KindsLike) -> NDArray[np.int64]:
         try:

@@ -264,7 +264,7 @@ class Stage(Core):
         attack = single("reach", reach), single("damage", damage), single("accuracy", accuracy)
         if accuracy > 1:
             raise InputError(f"accuracy is {accuracy}; use a chance from 0 to 1.")
-        ticks = min(max(np.ceil(single("interval", interval) * self._hz - 0.001), 1), LARGEST)
+        ticks = min(max(self._ticks_in("interval", interval), 1), LARGEST)
         with self._lock:
             self._actors()["swatter"][self.actor_indexes(actors)] = (*attack, ticks, 0)
             self._state["swatters"] = True

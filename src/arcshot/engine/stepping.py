@@ -13,10 +13,9 @@ from arcshot.engine.events import Events
 from arcshot.engine.layout import dtype_of
 from arcshot.engine.requests import Job
 from arcshot.engine.shots import Shots, words_of
-from arcshot.engine.state import NEVER, Order, Recollection
+from arcshot.engine.state import LAST_TICK, Order, Recollection
 
 SHOTS_PER_THREAD = 12_000  # fewer are done before another thread wakes
-LAST_TICK = NEVER - 2
 _STEP = int(Job.STEP)
 
 

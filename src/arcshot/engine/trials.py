@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arcshot.engine import heap
-from arcshot.engine.arguments import UNSET, bounded, rows_of, single, whole, wholes
+from arcshot.engine.arguments import UNSET, bounded, rows_of, whole, wholes
 from arcshot.engine.core import KindsLike
 from arcshot.engine.events import STREAMS, Events
 from arcshot.engine.layout import dtype_of
 from arcshot.engine.requests import Job, Outcome
 from arcshot.engine.restoring import Restoring
 from arcshot.engine.shots import FireOptions, words_of
-from arcshot.engine.stepping import LAST_TICK
+from arcshot.engine.state import LAST_TICK
 from arcshot.errors import InputError
 
 
@@ -71,7 +71,7 @@ class Trying(Restoring):
             rows_of(given, len(owners))
             if (np.diff(owners, prepend=0, append=len(keys) - 1) < 0).any() and len(owners):
                 raise InputError(f"trial must rise, from 0 to at most {len(keys) - 1}.")
-            ticks = np.ceil(single("seconds", seconds) * self._hz - 0.001)
+            ticks = self._ticks_in("seconds", seconds)
             outcomes = np.zeros(len(keys), dtype_of(Outcome))
             request = (
                 *self._launch_request(given),

@@ -12,6 +12,7 @@ from numba.core import cgutils
 from arcshot.engine.jit.views import I32, I64, call_named, define, numba_type
 from arcshot.engine.layout import Vec
 from arcshot.engine.reactions import Layers
+from arcshot.engine.state import TICK_SLACK
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
@@ -75,7 +76,7 @@ def scramble(key: int, more: int) -> int:
 def _ticks(builder: Any, seconds: Any, hz: Any) -> Any:
     wide = ir.DoubleType()
     exact = builder.fmul(builder.fpext(seconds, wide), builder.fpext(hz, wide))
-    whole = _llvm("llvm.ceil.f64")(builder, builder.fsub(exact, wide(0.001)))
+    whole = _llvm("llvm.ceil.f64")(builder, builder.fsub(exact, wide(TICK_SLACK)))
     return builder.sext(_llvm("llvm.fptosi.sat.i32.f64", I32)(builder, whole), I64)
 
 

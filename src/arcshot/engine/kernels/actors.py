@@ -15,6 +15,7 @@ from arcshot.engine.kernels.vectors import (
     ROUNDING,
     UP,
     ZERO,
+    absolute,
     all_axes,
     along,
     angle,
@@ -185,7 +186,7 @@ def advance_actors(world: State) -> None:
         if actor.walks:
             walk(world, actor)
         stride, middle = actor.feet - actor.previous, middle_of(actor)
-        half = Vec(abs(stride.x), abs(stride.y), abs(stride.z))
+        half = absolute(stride)
         hull = Hull(along(middle, stride, -0.5), along(actor.size, half, 0.5))
         world.hulls[slot], world.middles[slot + 1] = hull, middle
         actor.stride, actor.previous = stride, actor.feet

@@ -8,7 +8,15 @@ from arcshot.engine.kernels.geometry import MISS
 from arcshot.engine.kernels.grid import locate, overlap, sound
 from arcshot.engine.kernels.phases import next_mark
 from arcshot.engine.kernels.terrain import Leg, Room, room_in_terrain
-from arcshot.engine.kernels.vectors import ROUNDING, all_axes, along, largest, length, magnitude
+from arcshot.engine.kernels.vectors import (
+    ROUNDING,
+    absolute,
+    all_axes,
+    along,
+    largest,
+    length,
+    magnitude,
+)
 from arcshot.engine.layout import Array, Vec
 from arcshot.engine.state import (
     CHECKING,
@@ -34,7 +42,7 @@ def misses_actors(world: State, shot: Shot, reach: float, probe: Probe) -> bool:
     if TRUSTED * probe.unlisted - reach <= shot.speed:
         return False
     move = shot.heading * shot.speed
-    half = Vec(abs(move.x), abs(move.y), abs(move.z))
+    half = absolute(move)
     swept = Hull(along(shot.position, move, 0.5), along(all_axes(reach), half, 0.51))
     for entry in range(probe.first, probe.end):
         slot = world.grid.entries[entry]
@@ -48,13 +56,18 @@ def misses_actors(world: State, shot: Shot, reach: float, probe: Probe) -> bool:
 
 
 @kernel
+def gap_to_bounds(world: State, point: Vec) -> float:
+    return -largest(most(world.bounds.low - point, point - world.bounds.high))
+
+
+@kernel
 def room_apart_from_actors(world: State, shot: Shot, rule: Rule, end: Vec, lowest: float) -> Room:
     # Rounding can at worst double a step as it is added to a long path.
     mark = next_mark(rule, shot.path)
     gap = (mark - shot.path) * (1.0 if mark <= SHORT_PATH else 0.5)
     floor = rule.ground
     if world.bounded:
-        gap = least(gap, -largest(most(world.bounds.low - end, end - world.bounds.high)))
+        gap = least(gap, gap_to_bounds(world, end))
     if rule.rough:
         room = room_in_terrain(world.terrain, rule, end, shot.speed, lowest)
         gap, floor = least(gap, room.gap), most(floor, room.floor)

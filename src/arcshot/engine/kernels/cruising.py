@@ -9,7 +9,7 @@ from arcshot.engine.jit.compiler import LOOP_WIDTH, block_loop, kernel, lane_ker
 from arcshot.engine.jit.storage import shot_in
 from arcshot.engine.kernels.actors import anchor_of, may_strike
 from arcshot.engine.kernels.blocks import is_dead
-from arcshot.engine.kernels.clearance import TRUSTED
+from arcshot.engine.kernels.clearance import TRUSTED, gap_to_bounds
 from arcshot.engine.kernels.flight import propel
 from arcshot.engine.kernels.grid import locate, overlap, sound
 from arcshot.engine.kernels.guidance import fuse_at, has_fuse, pull_toward
@@ -17,7 +17,7 @@ from arcshot.engine.kernels.neighbours import is_listed, relist
 from arcshot.engine.kernels.phases import MAX_SPEED
 from arcshot.engine.kernels.striking import can_hit, is_armed
 from arcshot.engine.kernels.terrain import room_in_terrain
-from arcshot.engine.kernels.vectors import ROUNDING, UP, all_axes, along, largest, length, magnitude
+from arcshot.engine.kernels.vectors import ROUNDING, UP, all_axes, along, length, magnitude
 from arcshot.engine.state import DIAGONAL, FAR, LANES, NONE, PUSHED, Block, Flag, Hull, Shot, State
 
 
@@ -83,7 +83,7 @@ def finds_room(world: State, shot: Shot, draft: Shot, needed: float) -> bool:
     rule, here = world.rules[shot.kind], shot.position
     gap, floor = FAR, rule.ground  # for its middle
     if world.bounded:
-        gap = -largest(most(world.bounds.low - here, here - world.bounds.high))
+        gap = gap_to_bounds(world, here)
     if rule.rough:
         middle = along(here, UP, rule.radius)
         room = room_in_terrain(world.terrain, rule, middle, draft.speed, middle.y)

@@ -24,12 +24,12 @@ from arcshot.engine.kernels.sharing import (
 from arcshot.engine.kernels.tick import run_tick, tidy
 from arcshot.engine.kernels.trials import run_trials
 from arcshot.engine.requests import WORK_PER_CALL, Bytes, Job, Recollections
-from arcshot.engine.state import NEVER, State
+from arcshot.engine.state import LAST_TICK, State
 
 
 @kernel
 def has_chores(world: State) -> bool:
-    return world.memory.count > world.memory_limit or world.refused > 0 or world.tick >= NEVER - 2
+    return world.memory.count > world.memory_limit or world.refused > 0 or world.tick >= LAST_TICK
 
 
 @kernel

@@ -7,7 +7,7 @@ from arcshot.engine.jit.arithmetic import least, most, round_down
 from arcshot.engine.jit.compiler import kernel, lane_kernel
 from arcshot.engine.jit.hulls import nearest_squared
 from arcshot.engine.jit.storage import append, contents, resize, wipe
-from arcshot.engine.kernels.vectors import all_axes, largest
+from arcshot.engine.kernels.vectors import absolute, all_axes, largest
 from arcshot.engine.layout import Vec
 from arcshot.engine.state import FAR, Box, Grid, Hull, Probe, State, Touch
 
@@ -110,7 +110,7 @@ def rebuild_grid(world: State) -> None:
 def beyond(hull: Hull, point: Vec) -> Vec:
     """How far outside the hull a point is along each axis; negative if inside."""
     offset = point - hull.middle
-    return Vec(abs(offset.x), abs(offset.y), abs(offset.z)) - hull.size
+    return absolute(offset) - hull.size
 
 
 @kernel

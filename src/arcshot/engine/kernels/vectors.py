@@ -56,6 +56,11 @@ def all_axes(value: float) -> Vec:
     return Vec(value, value, value)
 
 
+@lane_kernel
+def absolute(vector: Vec) -> Vec:
+    return Vec(abs(vector.x), abs(vector.y), abs(vector.z))
+
+
 @kernel
 def largest(vector: Vec) -> float:
     return max(vector.x, max(vector.y, vector.z))
