@@ -217,3 +217,10 @@ def test_a_file_of_kinds_opens_on_the_first_that_moves(tmp_path):
     path = tmp_path / "kinds.toml"
     path.write_text("[base]\n[dart]\nmotion.speed = 2\n[bolt]\nmotion.speed = 9", encoding="utf-8")
     assert show(open_session(path))["view"].fire == "dart"
+
+
+def test_a_harmless_touch_is_not_shown_as_a_hit():
+    flight = show(open_session(), fire="200")["launch"]
+    told = [(event.what, event.text) for event in flight["events"]]
+    assert ("touch", "touched target harmlessly") in told
+    assert [what for what, _ in told].count("hit") == len(flight["hits"]) == 1

@@ -22,7 +22,7 @@ Happening = TypeVar("Happening", Hit, Suppressed, Incident)
 class Event(Struct):
     """Happenings that are alike, of projectiles that play one part."""
 
-    what: str  # "hit", "struck", "ending", "withheld", "suppressed" or "incident"
+    what: str  # "hit", "touch", "struck", "ending", "withheld", "suppressed" or "incident"
     part: int  # its branch's place in the chain
     rows: str
     time: float  # of the first
@@ -54,8 +54,10 @@ class Events:
     def in_order(self, most: int) -> list[Event]:
         """At most so many of each sort."""
         account = self._account
+        touches = [hit for hit in account.hits if hit.harmless]
         sorts = (
             self._hits(),
+            self._folded("touch", touches, _touch_phrase),
             self._endings(),
             self._withheld(),
             self._folded("suppressed", account.suppressed, wording.suppressed_phrase),
@@ -77,9 +79,10 @@ class Events:
     def _hits(self) -> Iterator[Event]:
         """The first line of each part gets the note, which sums up all the part's hits."""
         by_part: dict[int, list[Hit]] = {}
-        for hit in self._account.hits:
+        hits = [hit for hit in self._account.hits if not hit.harmless]
+        for hit in hits:
             by_part.setdefault(self.part_of(self._projectiles[hit.projectile]), []).append(hit)
-        for event in self._folded("hit", self._account.hits, wording.hit_phrase):
+        for event in self._folded("hit", hits, wording.hit_phrase):
             event.note = _hits_note(by_part.pop(event.part)) if event.part in by_part else ""
             yield event
 
@@ -146,15 +149,16 @@ def _natural(kind: int | str) -> tuple[int, str]:
     return len(str(kind)), str(kind)
 
 
+def _touch_phrase(touch: Hit) -> str:
+    return f"touched {touch.actor} harmlessly"
+
+
 def _hits_note(hits: list[Hit]) -> str:
-    harmful = [hit for hit in hits if not hit.harmless]
-    if not harmful:
-        return "harmless touch" if len(hits) == 1 else f"{len(hits):,} harmless touches"
     channels: defaultdict[str, float] = defaultdict(float)
-    for hit in harmful:
+    for hit in hits:
         for name, value in (hit.channels or {"damage": hit.damage}).items():
             channels[name] += value
-    means = " and ".join(dict.fromkeys(hit.by for hit in harmful))
+    means = " and ".join(dict.fromkeys(hit.by for hit in hits))
     by = "" if means == "touch" else f" by {means}"
     attack = wording.attack_phrase(0, {name: value for name, value in channels.items() if value})
-    return f"{counted(len(harmful), 'hit')}{by}: {attack}"
+    return f"{counted(len(hits), 'hit')}{by}: {attack}"

@@ -91,7 +91,8 @@ def recording(account: Account) -> Data:
         )
         for shot, phrase in zip(projectiles, phrases, strict=True)
     ]
-    hits = account.hits[:: ceil(len(account.hits) / MOST_MARKS) or 1]
+    harmful = [hit for hit in account.hits if not hit.harmless]
+    hits = harmful[:: ceil(len(harmful) / MOST_MARKS) or 1]
     blasts = [incident for incident in account.incidents if incident.what == "blast"][:MOST_MARKS]
     return {
         **trails_of(account.trails),

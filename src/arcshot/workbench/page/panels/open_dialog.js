@@ -66,7 +66,7 @@ export default {
         </div>
       </div>
       <div class="offer" v-if="listing?.namesGames.length">
-        <span :title="listing.namesGames.join(', ')">This is Smithbox's or Paramdex's folder, for {{ listing.namesGames.length > 2 ? listing.namesGames.length + " games" : listing.namesGames.join(" and ") }}.</span>
+        <span :title="listing.namesGames.join(', ')">Smithbox or Paramdex is in this folder, with names for {{ listing.namesGames.length > 2 ? listing.namesGames.length + " games" : listing.namesGames.join(" and ") }}.</span>
         <button class="primary" @click="go('', 'folder')">Use its names</button>
       </div>
       <p v-if="refusal" class="error" role="alert">{{ refusal }}</p>

@@ -9,7 +9,7 @@ const NAMED_ACTORS = 12;
 const MOST_NOTES = 9;
 const LONGEST_NOTE = 52; // letters
 const NOTE_GAP = 26; // px beside its place, to clear an actor
-const NOTE_ORDER = ["hit", "struck", "withheld", "ending", "incident", "suppressed"];
+const NOTE_ORDER = ["hit", "touch", "struck", "withheld", "ending", "incident", "suppressed"];
 const NOTE_LINES = [1.5, 2.5, -1.5, 3.5, -2.5, 4.5]; // how far under its place a note may go, the best first
 
 const overlap = (one, other) =>
