@@ -67,7 +67,14 @@ def extent(text: str, unit: str) -> msgspec.Meta:
     return about(text, unit, low=0, high=math.inf)
 
 
-class Part(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False):
+class Part(
+    msgspec.Struct,
+    frozen=True,
+    kw_only=True,
+    forbid_unknown_fields=True,
+    gc=False,
+    repr_omit_defaults=True,
+):
     """A group of declared fields."""
 
     def __post_init__(self) -> None:
@@ -391,6 +398,8 @@ def _refuse(value: Any, forms: Forms, field: Field, path: str) -> NoReturn:
     wanted = _wanted(forms, field, value)
     if isinstance(value, str) and re.fullmatch(r"-?[\d.]+|true|false", value):
         wanted += ", without quotes"
+    elif isinstance(value, str) and int in forms.plain and plain_colour(value) != value:
+        wanted = f"{plain_colour(value)}, without quotes"
     raise InputError(f"{path} is {_shown(value)}; use {wanted}.")
 
 

@@ -1,6 +1,7 @@
 """Numbers as people type them into a form."""
 
 import re
+from contextlib import suppress
 
 from arcshot.errors import InputError
 
@@ -8,6 +9,7 @@ _SPELLINGS = {"°": ("deg", "degrees"), "deg": ("°", "degrees"), "°/s": ("deg/
 _SPELLINGS |= {"m/s²": ("m/s^2", "m/s2"), "s": ("sec", "seconds"), "blocks": ("block", "m")}
 _NUMBER = re.compile(r"([-+]?[\d.,]+(?:[eE][-+]?\d+)?)\s*(.*)")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_SCALES = {"": 1, "k": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "billion": 1e9}
 _COLOUR = re.compile(r"#([0-9a-fA-F]{3}|[0-9a-fA-F]{6})")
 
 
@@ -33,6 +35,20 @@ def plain_number(text: str, unit: str, name: str) -> str:
             f"{name} is {number}, which could be {whole} or {fraction}; type one of those."
         )
     return whole
+
+
+def large_number(text: str, name: str) -> float:
+    """As results print one, or as players write it.
+
+    >>> [large_number(text, "--rf") for text in ("421 million", "1.5B", "60M", "64,000,000", "1e9")]
+    [421000000.0, 1500000000.0, 60000000.0, 64000000.0, 1000000000.0]
+    """
+    found = _NUMBER.fullmatch(text.strip().replace("_", ""))
+    if found and (scale := _SCALES.get(found[2].lower())):
+        number = plain_number(found[1], "", name)
+        with suppress(ValueError):
+            return float(number) * scale
+    raise InputError(f"{name} is {text!r}; use a number such as 64000000 or 64M.")
 
 
 def plain_colour(text: str) -> str:

@@ -44,6 +44,7 @@ def _application(words: list[str]) -> typer.Typer:
         callback=_options,  # without one, a lone command would take the place of `arcshot`
         help="See and safely change what a projectile does.",
         no_args_is_help=True,
+        context_settings={"help_option_names": ["-h", "--help"]},
         add_completion=False,
         pretty_exceptions_enable=False,
     )

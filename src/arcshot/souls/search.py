@@ -85,7 +85,7 @@ def matching(links: Links, terms: Iterable[str], table: Table | None = None) -> 
         chosen = named(table.ids, partial(_searchable, links.source, table), texts)
     for term in terms:
         if _UNFINISHED.fullmatch(term):
-            raise InputError(f"{term!r} has no value; write it like 'life>2', in quotes.")
+            raise InputError(f'{term!r} has no value; write it like "life>2", in quotes.')
         if term not in texts and (condition := _CONDITION.fullmatch(term)):
             chosen &= _satisfying(links, table, *condition.groups())
     return chosen

@@ -18,6 +18,7 @@ from arcshot.cli.options.subject import (
     SOURCE_OR_KINDS,
     SUBJECT_HELP,
     EditsOption,
+    FlatOption,
     RowOptions,
     open_subject,
 )
@@ -35,6 +36,7 @@ def fire(
     ] = None,
     name: Annotated[str | None, typer.Argument(metavar="ID", help=SUBJECT_HELP)] = None,
     edits: EditsOption = None,
+    flat: FlatOption = False,
     as_json: JsonOption = False,
     plot: PlotOption = None,
     force: ForceOption = False,
@@ -47,7 +49,7 @@ def fire(
     if plot:
         require_output(plot, force, path, names, scene_options.scene_file)
     row_options = RowOptions(edits or [], assumption_options.assumptions(), shooter, names, game)
-    subject, scene, warnings = open_subject(path, name, scene_options, row_options)
+    subject, scene, warnings = open_subject(path, name, scene_options, row_options, flat)
     account = subject.fire(scene)
     account.warnings += warnings
     present(account, as_json=as_json, plot=plot, force=force, everything=everything)

@@ -12,6 +12,7 @@ from arcshot.cli.options.scene import SceneOptions, with_option_groups
 from arcshot.cli.output.account import present
 from arcshot.cli.output.printing import print_json, print_lines, progress_bar, warn
 from arcshot.errors import InputError
+from arcshot.typed import large_number
 
 if TYPE_CHECKING:
     from arcshot.guardian import Loadout
@@ -81,7 +82,7 @@ def survive(
     attacks: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[ATTACK]...",
+            metavar="ATTACK",
             help="charge, fire_volley, energy_volley, chaos_volley, teleport, crystal_volley, "
             "bombardment or crystal_charge. By default, all but the last.",
         ),
@@ -96,7 +97,9 @@ def survive(
         Path | None, _option("--loadouts", "FILE", "TOML with loadouts of your own.", "Gear")
     ] = None,
     health: Annotated[float | None, _option("--health", "N", "For every loadout.", "Gear")] = None,
-    rf: Annotated[float | None, _option("--rf", "N", "Stored, in every loadout.", "Gear")] = None,
+    rf: Annotated[
+        str | None, _option("--rf", "N", "Stored in every loadout, such as 64M.", "Gear")
+    ] = None,
     shield_points: Annotated[
         float | None, _option("--shield-points", "N", "The size of every shield.", "Gear")
     ] = None,
@@ -129,7 +132,7 @@ def survive(
     ] = None,
     bombard_seconds: Annotated[
         float | None,
-        _option("--bombard-seconds", "S", "Length of a bombardment: 50, or more.", "Guardian"),
+        _option("--bombard-seconds", "S", "Length of a bombardment. By default, 50.", "Guardian"),
     ] = None,
     difficulty: Annotated[
         str | None, _option("--difficulty", "LEVEL", "peaceful, easy, normal or hard.", "Guardian")
@@ -157,10 +160,15 @@ def survive(
     """Compare loadouts by their chance of surviving each attack."""
     from arcshot.cli.output.guardian_text import survival_lines
     from arcshot.guardian import rule_set
+    from arcshot.guardian.attacks import ATTACKS
     from arcshot.study import survive as study
     from arcshot.study.encounter import Encounter
 
-    gear = _loadouts(names, file, _given(health=health, rf=rf))
+    stored = None if rf is None else large_number(rf, "--rf")
+    gear = _loadouts(names, file, _given(health=health, rf=stored))
+    for word in attacks or ():
+        if word in gear and word not in ATTACKS:
+            raise InputError(f"{word} is a loadout, not an attack; write --loadout {word}.")
     if shield_points is not None:
         gear = _with_shield_points(gear, shield_points)
     encounter = Encounter().changed(
@@ -173,6 +181,12 @@ def survive(
         settings = study.SETTINGS
     if accuracy is not None and encounter.weapon == "none":
         raise InputError("--accuracy needs a weapon; add --shoot melee or --shoot bow.")
+    # The search for a speed makes a player who stood fly.
+    moves = "fly" if encounter.movement == "stand" and "speed" in settings else encounter.movement
+    if altitude is not None and moves != "fly":
+        warn("--altitude does nothing without --move fly.")
+    if heading is not None and moves in ("stand", "strafe"):
+        warn("--heading does nothing without --move walk, sprint or fly.")
     if plot:
         from arcshot.plots import style
 
@@ -215,6 +229,9 @@ def _loadouts(
     from arcshot.guardian.loadouts import bundled_loadouts, choose_loadouts, load_loadouts
 
     gear = load_loadouts(file, warn) if file else bundled_loadouts()
+    for name in names or ():
+        if name not in gear and name.lower().endswith(".toml"):
+            raise InputError(f"--loadout takes a name; for a file, write --loadouts {name}.")
     if names:
         gear = choose_loadouts(names, bundled_loadouts() | gear)
     return {name: loadout.changed(changes) for name, loadout in gear.items()}

@@ -23,6 +23,7 @@ from arcshot.cli.options.subject import (
     SOURCE_OR_KINDS,
     SUBJECT_HELP,
     EditsOption,
+    FlatOption,
     RowOptions,
     open_subject,
 )
@@ -44,6 +45,7 @@ def study_command(command_name: str, study: Study[Any, Any]) -> Command:
         name: Annotated[str, typer.Argument(metavar="ID", help=SUBJECT_HELP)],
         *,
         edits: EditsOption = None,
+        flat: FlatOption = False,
         as_json: JsonOption = False,
         plot: PlotOption = None,
         force: ForceOption = False,
@@ -66,7 +68,7 @@ def study_command(command_name: str, study: Study[Any, Any]) -> Command:
         row_options = RowOptions(
             edits or [], assumption_options.assumptions(), shooter, names, game
         )
-        subject, scene, warnings = open_subject(path, name, scene_options, row_options)
+        subject, scene, warnings = open_subject(path, name, scene_options, row_options, flat)
         if study.needs_target and scene.target is None:
             raise InputError(f"a {command_name} study needs a target; drop --no-target.")
         with progress_bar("Firing") as progress:

@@ -10,6 +10,7 @@ import typer
 
 from arcshot.cli.options.scene import AssumptionOptions, SceneOptions, with_option_groups
 from arcshot.cli.options.source import GameOption, NamesOption
+from arcshot.cli.options.subject import SOURCE_OR_KINDS
 from arcshot.cli.output.printing import warn
 
 PORT = 8421
@@ -33,13 +34,13 @@ def view(
     assumption_options: AssumptionOptions,
     path: Annotated[
         Path | None,
-        typer.Argument(
-            metavar="SOURCE",
-            help="A game's param archive, a Bullet.param, a CSV, a TOML of kinds or guardian.",
-        ),
+        typer.Argument(metavar="SOURCE", help=SOURCE_OR_KINDS),
     ] = None,
     row: Annotated[
-        str, typer.Argument(metavar="ID", help="The row to start on.", show_default=False)
+        str,
+        typer.Argument(
+            metavar="ID", help="The row, spell:ID or kind to start on.", show_default=False
+        ),
     ] = "",
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="If it is busy, another is picked.")

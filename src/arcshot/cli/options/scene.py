@@ -49,7 +49,9 @@ class SceneOptions:
     ] = False
     ground: Annotated[
         str | None,
-        _scene_option("--ground", "MATERIAL", "dirt, water, swamp, oil, shallows or none."),
+        _scene_option(
+            "--ground", "MATERIAL", "dirt, water, swamp, oil, shallows, stone, wood, metal or none."
+        ),
     ] = None
     wall: Annotated[float | None, _scene_option("--wall", "Z", "A wall this far ahead.")] = None
     hold: Annotated[

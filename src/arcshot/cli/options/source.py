@@ -1,6 +1,6 @@
 """The arguments that every command with a game file shares."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +14,8 @@ from arcshot.errors import InputError
 if TYPE_CHECKING:
     from arcshot.souls import Source
 
-SOURCE_HELP = "A game's param archive, a loose Bullet.param, or a CSV export."
+DEMO, GUARDIAN = "demo", "guardian"
+SOURCE_HELP = "A game's param archive, a loose Bullet.param, a CSV or XML export, or demo."
 
 SourcePath = Annotated[Path, typer.Argument(metavar="SOURCE", help=SOURCE_HELP)]
 GameOption = Annotated[
@@ -40,9 +41,7 @@ RowOrWord = Annotated[
 ]
 RowIds = Annotated[
     list[str] | None,
-    typer.Argument(
-        metavar="[ID]...", help="Only these rows, or the bullets of spell:ID or item:ID."
-    ),
+    typer.Argument(metavar="ID", help="Only these rows, or the bullets of spell:ID or item:ID."),
 ]
 ShooterOption = Annotated[
     str | None,
@@ -60,6 +59,11 @@ DamageOption = Annotated[bool, typer.Option("--damage", help="Only bullets that 
 FiredOption = Annotated[
     bool, typer.Option("--fired", help="Only bullets that a behaviour, item or spell fires.")
 ]
+
+
+def is_built_in(path: Path, word: str) -> bool:
+    """Whether SOURCE is this word, and no file of that name."""
+    return str(path) == word and not path.is_file()
 
 
 def row_number(text: str) -> int:
@@ -92,17 +96,25 @@ def bullet_ids(
 
 def open_source(path: Path, game: str | None = None, names: Path | None = None) -> "Source":
     """Open a source with its name list, and pass on its warnings."""
-    from arcshot import souls
-
-    return _named(souls.open(path, game), path, names)
+    return _named(_reader(path, game)(), path, names)
 
 
 def open_sources(paths: list[Path], game: str | None, names: Path | None) -> Iterator["Source"]:
     """The same for several. Threads start to unpack them all now, and errors come in order."""
+    waits = [begin(_reader(path, game)) for path in paths]
+    return (_named(wait(), path, names) for wait, path in zip(waits, paths, strict=True))
+
+
+def _reader(path: Path, game: str | None) -> Callable[[], "Source"]:
     from arcshot import souls
 
-    waits = [begin(partial(souls.open, path, game)) for path in paths]
-    return (_named(wait(), path, names) for wait, path in zip(waits, paths, strict=True))
+    if is_built_in(path, GUARDIAN):
+        raise InputError("the guardian has no rows; give it to fire, range, solve or view.")
+    if is_built_in(path, DEMO):
+        from arcshot.souls.flight import demo
+
+        return demo
+    return partial(souls.open, path, game)
 
 
 def _named(source: "Source", path: Path, names: Path | None) -> "Source":

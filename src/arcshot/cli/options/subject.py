@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from arcshot.cli.options.scene import SceneOptions
-from arcshot.cli.options.source import open_sources
+from arcshot.cli.options.source import DEMO, GUARDIAN, is_built_in, open_sources
 from arcshot.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from arcshot.study.scene import Scene
     from arcshot.study.subjects import GameSubject, Subject
 
-DEMO, GUARDIAN = "demo", "guardian"
-SOURCE_OR_KINDS = "A game's param archive, a Bullet.param, a CSV, a TOML of kinds, demo or guardian"
+SOURCE_OR_KINDS = "A game's param archive, Bullet.param, a CSV, a TOML of kinds, demo or guardian."
+LOOKS_FLAT = "These look like a 2D game's kinds; --flat flies them in two dimensions."
 SUBJECT_HELP = "A Bullet row; spell:ID, item:ID or behaviour:ID; or a kind's name."
 
 EditsOption = Annotated[
@@ -25,6 +25,12 @@ EditsOption = Annotated[
         "--set",
         metavar="ID.FIELD=VALUE",
         help='Try an edit without saving it: 500.life=2, "502.atk.atkMag*=2".',
+    ),
+]
+FlatOption = Annotated[
+    bool,
+    typer.Option(
+        "--flat", help="Fly a 2D game's kinds in two dimensions.", rich_help_panel="Scene"
     ),
 ]
 
@@ -46,28 +52,37 @@ class Opened(NamedTuple):
 
 
 def open_subject(
-    path: Path | None, name: str | None, scene_options: SceneOptions, options: RowOptions
+    path: Path | None,
+    name: str | None,
+    scene_options: SceneOptions,
+    options: RowOptions,
+    flat: bool,
 ) -> Opened:
     """With no path, the first demo. The scene is the subject's own, changed by the options."""
-    if path and _is_word(path, GUARDIAN):
+    if path and path.suffix.lower() == ".toml":
+        _refuse_row_options(options, "a TOML file says all there is to its kinds")
+        return _open_kind(path, name, scene_options, flat)
+    if flat:
+        raise InputError("--flat is for a TOML file of kinds.")
+    if path and is_built_in(path, GUARDIAN):
         from arcshot import guardian
         from arcshot.study.subjects import subject_of
 
         _refuse_row_options(options, "`arcshot guardian fire` has the guardian's own")
         subject = subject_of(guardian.MOD, name)
-    elif path and path.suffix.lower() == ".toml":
-        from arcshot.engine.kind_files import load_kinds
-        from arcshot.study.subjects import subject_of
-
-        _refuse_row_options(options, "a TOML file says all there is to its kinds")
-        subject = subject_of(load_kinds(path), name)
-    else:
-        return _open_row(path, name, scene_options.scene(), options)
-    return Opened(subject, scene_options.scene(subject.default_scene()), [])
+        return Opened(subject, scene_options.scene(subject.default_scene()), [])
+    return _open_row(path, name, scene_options.scene(), options)
 
 
-def _is_word(path: Path, word: str) -> bool:
-    return str(path) == word and not path.is_file()
+def _open_kind(path: Path, name: str | None, scene_options: SceneOptions, flat: bool) -> Opened:
+    from arcshot.engine.kind_files import load_kinds
+    from arcshot.study.flat import flat_scene, looks_flat
+    from arcshot.study.subjects import subject_of
+
+    kinds = load_kinds(path)
+    subject = subject_of(kinds, name)
+    scene = scene_options.scene(flat_scene(kinds) if flat else None)
+    return Opened(subject, scene, [LOOKS_FLAT] if looks_flat(kinds) and not scene.flat else [])
 
 
 def _refuse_row_options(options: RowOptions, reason: str) -> None:
@@ -79,14 +94,14 @@ def _refuse_row_options(options: RowOptions, reason: str) -> None:
 
 
 def _open_row(path: Path | None, name: str | None, scene: "Scene", options: RowOptions) -> Opened:
-    files = [] if path is None or _is_word(path, DEMO) else [path]
+    files = [] if path is None or is_built_in(path, DEMO) else [path]
     opening = open_sources(files, options.game, options.names)  # while the engine is imported
     from arcshot.souls.flight.demo import DEFAULT_DEMO, demo
     from arcshot.study.subjects import GameSubject, subject_of
 
     if path is None:
         source, name = demo(), str(DEFAULT_DEMO)
-    elif _is_word(path, DEMO):
+    elif is_built_in(path, DEMO):
         source = demo()
         if name is None:
             print("\n".join(_demo_lines(source)))

@@ -96,7 +96,8 @@ class Reader:
             kind=kind,
             table=table.name,
             id=row_id,
-            name=self._name(table, place) or self._borrowed_name(kind, casts),
+            name=self._glossed(kind, self._name(table, place), casts)
+            or self._borrowed_name(kind, casts),
             side=self._side(kind, table, refs),
             refs=tuple(refs),
             casts=tuple(casts),
@@ -110,6 +111,12 @@ class Reader:
         if table.name in self._labels:
             return self._labels[table.name][place]
         return self._source.label(int(table.ids[place]), table.name)
+
+    def _glossed(self, kind: str, name: str, casts: list[Cast]) -> str:
+        """Not an enemy's or a behaviour's, since an enemy who throws a Molotov is none."""
+        if kind not in ("item", "weapon") or not casts:
+            return name
+        return self._source.glossed_by_bullet(name, casts[0].refs[0].bullet)
 
     def _borrowed_name(self, kind: str, casts: list[Cast]) -> str:
         """Many users have names for bullets only, and a spell's first bullet has the spell's."""

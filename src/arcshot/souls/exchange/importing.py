@@ -24,7 +24,7 @@ from arcshot.souls.formats.tools.manifest import MANIFEST, Manifest, Removal, re
 from arcshot.souls.formats.tools.massedit import is_script
 from arcshot.souls.formats.tools.witchy import WitchySheet, is_xml
 from arcshot.souls.tables.csv_source import xml_game
-from arcshot.souls.tables.source import Source
+from arcshot.souls.tables.source import GAME_SUFFIXES, Source
 from arcshot.text import counted, some
 
 SCRIPT_SUFFIX = ".massedit"
@@ -130,6 +130,8 @@ class _Import:
 
     def file(self, path: Path) -> None:
         with located(str(path)):
+            if path.suffix.lower() in GAME_SUFFIXES:
+                raise InputError("it is a game's file; `arcshot merge` joins two of those.")
             data = limits.read_limited(path, limits.TEXT_BYTES)
             text = limits.decode_text(data)
             if is_xml(data):

@@ -16,6 +16,7 @@ NAME_CHARACTERS = 1000
 _OTHER_FORMATS = {
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "it is a workbook; save its sheet as CSV in UTF-8."),
     **dict.fromkeys((".zip", ".7z", ".rar"), "it is a packed download; extract it first."),
+    ".toml": "it is TOML, which has no rows; give kinds to fire, range, solve or view.",
 }
 
 

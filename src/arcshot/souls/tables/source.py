@@ -19,6 +19,7 @@ from arcshot.souls.tables.folder import Folder
 from arcshot.souls.tables.table import Table
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+GAME_SUFFIXES = (".dcx", ".bin", ".bdt", ".parambnd", ".param")
 _JAPANESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -217,6 +218,12 @@ class Source:
         english = english_name(name) if self.game.has_english_names else ""
         return f"{english}: {name.strip()}" if english else name.strip()
 
+    def glossed_by_bullet(self, name: str, bullet: int) -> str:
+        """An item's or a weapon's name; if it is Japanese, after its bullet's English one."""
+        is_foreign = self.game.has_english_names and _JAPANESE.search(name)
+        english = english_name(self.bullets[bullet].name) if is_foreign else ""
+        return f"{english}: {name}" if english else name
+
     def _decoded(self) -> dict[str, Table]:
         return {name: table for name, table in self._tables.items() if table is not None}
 
@@ -336,5 +343,5 @@ class Source:
             raise InputError(f"{target} would not be TOML; `arcshot export` writes kinds.")
         if self._archive is not None and suffix in TEXT_SUFFIXES:
             raise InputError(f"{target} would be a game file; `arcshot export` writes CSV.")
-        if self._archive is None and suffix in (".dcx", ".bin", ".bdt", ".parambnd", ".param"):
+        if self._archive is None and suffix in GAME_SUFFIXES:
             raise InputError(f"{target} would be CSV; `arcshot import` puts CSV into a game file.")

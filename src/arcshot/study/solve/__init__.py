@@ -116,7 +116,7 @@ def solve(
         settings=settings,
         command=_command(subject, settings) if is_met else "",
         tried=[Tried(value, result) for value, result in results.items()],
-        other_fields=[] if is_met else list(_other_fields(subject, dial)),
+        other_fields=[] if is_met else list(_other_fields(subject, dial, asked)),
         warnings=[*setup.warnings, *_unsaved_warnings(subject)],
         caveats=[caveat for caveat in setup.caveats if caveat.name in ("hold", "muzzle")],
     )
@@ -130,11 +130,17 @@ def _result(dial: Dial, goal: Goal, scene: Scene, value: float) -> float | None:
     return goal.measure(setup, scene)
 
 
-def _other_fields(subject: Subject, dial: Dial) -> Iterator[str]:
-    """The speed with the top speed that holds it back; this field where it changes the reach."""
-    first, goal = dial.places[0], GOALS["reach"]
-    scene = goal.scene(dial.setup, 0)
-    before = goal.measure(dial.setup, scene)
+def _other_fields(subject: Subject, dial: Dial, asked: Goal) -> Iterator[str]:
+    """The speed with the top speed that holds it back; this field where it changes the result.
+
+    For a goal that has no figure to change, the reach stands in.
+    """
+    first = dial.places[0]
+    for goal in [GOALS["reach"]] if asked.is_yes_or_no else [asked, GOALS["reach"]]:
+        scene = goal.scene(dial.setup, 0)
+        before = goal.measure(dial.setup, scene)
+        if before is not None:
+            break
     effects = {}
     own = {str(place.row) for place in dial.places}
     if all(place.field == SPEED for place in dial.places):

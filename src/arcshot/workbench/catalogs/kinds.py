@@ -5,15 +5,20 @@ from collections.abc import Iterator, Mapping
 from typing import get_origin
 
 from arcshot.souls.formats.numbers import parse_value
+from arcshot.study.flat import flat_scene, looks_flat
 from arcshot.study.launch import chain_of
 from arcshot.study.launch.account import Account
 from arcshot.study.scene import Scene
 from arcshot.study.subjects import KindSubject, Subject
 from arcshot.workbench.catalogs.catalog import Catalog, View
-from arcshot.workbench.catalogs.flat import LAYOUTS, flat_scene, usual_layout
 from arcshot.workbench.catalogs.forms import Entry, Form
 from arcshot.workbench.editing.kinds import KindEditor
 from arcshot.workbench.editing.kinds.values import TABLE, Kinds, leaf_at, leaves
+
+LAYOUTS = {
+    "3D": "a shooter and a target stand on the ground, and lengths are metres",
+    "flat": "a world of two dimensions, at the scale of these kinds",
+}
 
 
 class KindCatalog(Catalog):
@@ -32,7 +37,7 @@ class KindCatalog(Catalog):
 
     @property
     def usual_answers(self) -> Mapping[str, str]:
-        return {"layout": usual_layout(self.editor.base)}
+        return {"layout": "flat" if looks_flat(self.editor.base) else "3D"}
 
     def _is_flat(self, view: View) -> bool:
         return view.assume.get("layout", self.usual_answers["layout"]) == "flat"

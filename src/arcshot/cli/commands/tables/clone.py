@@ -28,7 +28,7 @@ def clone(
     original: RowOrWord,
     new_id: Annotated[
         int | None,
-        typer.Argument(metavar="[NEW_ID]", help="The copy's id. By default, the next free one."),
+        typer.Argument(metavar="NEW_ID", help="The copy's id. By default, the next free one."),
     ] = None,
     chain: Annotated[
         bool, typer.Option("--chain", help="Copy its descendants too, to the ids that follow.")

@@ -15,7 +15,7 @@ def import_changes(
     changes: Annotated[
         list[Path],
         typer.Argument(
-            metavar="CHANGES...",
+            metavar="CHANGES",
             help="CSV, a folder of it, a mass-edit script, or WitchyBND's XML.",
         ),
     ],

@@ -29,9 +29,9 @@ def list_rows(
     terms: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[TERM]...",
+            metavar="TERM",
             help="Part of a name, an id, a range such as 100-199, or a condition such as "
-            "'life>2', FollowType=ground or 'atk.atkFire>0'. With spell:, item:, weapon:, enemy: "
+            '"life>2", FollowType=ground or "atk.atkFire>0". With spell:, item:, weapon:, enemy: '
             "or behaviour:, it lists those.",
         ),
     ] = None,

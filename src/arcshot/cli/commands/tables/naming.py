@@ -13,7 +13,7 @@ from arcshot.text import counted
 def names(
     path: Annotated[
         Path | None,
-        typer.Argument(metavar="[FOLDER]", help="Smithbox's folder, or a copy of Paramdex."),
+        typer.Argument(metavar="FOLDER", help="Smithbox's folder, or a copy of Paramdex."),
     ] = None,
     forget: Annotated[
         bool, typer.Option("--forget", help="Drop every remembered folder and name list.")

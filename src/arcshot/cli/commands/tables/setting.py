@@ -30,7 +30,7 @@ def set_fields(
     words: Annotated[
         list[str],
         typer.Argument(
-            metavar="TERM... FIELD=VALUE...",
+            metavar="TERM... FIELD=VALUE",
             help="Ids, ranges, names or conditions as for `list`, with == for equality. Then "
             'edits: life=2, FollowType=ground, "atk.atkMag*=0.7", "dist=life*3", Name=Dart.',
         ),

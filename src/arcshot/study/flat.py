@@ -1,15 +1,13 @@
 """A scene for the kinds of a 2D game, whose lengths are pixels rather than metres."""
 
+from collections.abc import Mapping
 from statistics import median
 
 from arcshot.engine.kinds import Kind
 from arcshot.study.scene import Figure, Scene, Shooter
-from arcshot.workbench.editing.kinds.values import Kinds
 
-LAYOUTS = {
-    "3D": "a shooter and a target stand on the ground, and lengths are metres",
-    "flat": "a world of two dimensions, at the scale of these kinds",
-}
+Kinds = Mapping[str, Kind]
+
 PIXEL_RADIUS, PIXEL_SPEED = 1.0, 50.0  # typical values from these up hint at pixels
 RADII_AWAY, SECONDS_AWAY = 100, 2.0  # where the target stands
 ACTOR_SHARE = 0.04  # an actor's radius, of that distance
@@ -30,16 +28,15 @@ def _is_pitched(kind: Kind) -> bool:
     return bool(kind.launch.pitch or kind.launch.pitch_step or kind.launch.pitch_jitter)
 
 
-def usual_layout(kinds: Kinds) -> str:
+def looks_flat(kinds: Kinds) -> bool:
     """A guess: in 2D, pitch does nothing, and shots are large, or else fast and in fans.
 
-    >>> usual_layout({"orb": Kind(radius=3)}), usual_layout({"arrow": Kind()})
-    ('flat', '3D')
+    >>> looks_flat({"orb": Kind(radius=3)}), looks_flat({"arrow": Kind()})
+    (True, False)
     """
     radius, speed = _typical(kinds)
     are_patterns = speed >= PIXEL_SPEED and 2 * sum(map(_fans_out, kinds.values())) >= len(kinds)
-    is_flat = (radius >= PIXEL_RADIUS or are_patterns) and not any(map(_is_pitched, kinds.values()))
-    return "flat" if is_flat else "3D"
+    return (radius >= PIXEL_RADIUS or are_patterns) and not any(map(_is_pitched, kinds.values()))
 
 
 def flat_scene(kinds: Kinds) -> Scene:
