@@ -19,7 +19,7 @@ ATTACK_FIELD = "atkId_Bullet"
 SIDES = ("pc", "npc")
 PC, NPC, _UNDECIDED = 0, 1, -1
 DUMMY_ATTACKS = (0, 1, 4)
-MANY_ROWS = 1000
+MANY_ROWS, USUAL_GENERATIONS = 500, 8
 DAMAGE_FIELDS = tuple(
     f"atk{element}{suffix}"
     for suffix in ("", "Correction")
@@ -50,6 +50,15 @@ class Trigger(NamedTuple):
     place: int  # in its table
 
 
+class TriggerColumn(NamedTuple):
+    """One field of all the behaviours, items or spells of a table."""
+
+    kind: str
+    table: Table
+    field: str
+    named: Integers  # the id that each row names there, or -1
+
+
 class Links:
     """The links of a source as they are now; make another after an edit.
 
@@ -66,6 +75,11 @@ class Links:
             name: np.where(ids >= 0, bullets.index_of(ids), -1)
             for name, ids in self.child_ids.items()
         }
+
+    @cached_property
+    def _children(self) -> Integers:
+        """`child_places`, with a line for each row."""
+        return np.column_stack(list(self.child_places.values()))
 
     @cached_property
     def _down(self) -> dict[int, list[int]]:
@@ -86,8 +100,7 @@ class Links:
 
     def _below(self, place: int) -> list[int]:
         """One entry of `_down`, so that following a chain costs the same in any table."""
-        children = (places.item(place) for places in self.child_places.values())
-        return [child for child in children if child >= 0]
+        return [child for child in self._children[place].tolist() if child >= 0]
 
     def _places(self, ids: Iterable[int]) -> list[int]:
         return self._bullets.require(list(ids))
@@ -108,6 +121,20 @@ class Links:
         # Listing every row's children first pays only for many.
         below = self._down.get if len(ids) > MANY_ROWS else self._below
         return [self._ids[place] for place in _walk(self._places(ids), below, set())]
+
+    def reached_from(self, ids: Iterable[Integers]) -> NDArray[np.bool_]:
+        """Whether each row is in the chain of any id in these columns. Missing ids are skipped."""
+        reached = np.zeros(len(self._ids) + 1, bool)  # the last stands for no row
+        for column in ids:
+            reached[self._bullets.index_of(column[column >= 0])] = True
+        # Most chains are short, so their rows are found a generation at a time.
+        latest = reached[:-1]
+        for _ in range(USUAL_GENERATIONS):
+            earlier = reached.copy()
+            reached[self._children[latest]] = True
+            latest = (reached & ~earlier)[:-1]
+        reached[list(_walk(np.flatnonzero(latest).tolist(), self._below, set()))] = True
+        return reached[:-1]
 
     def children_first(self, ids: Iterable[int]) -> list[int]:
         """The places of the same rows, each after its children unless they loop back to it."""
@@ -156,22 +183,22 @@ class Links:
         return [list(_walk([start], self._down.get, seen)) for start in starts if start not in seen]
 
     @cached_property
-    def triggers(self) -> dict[int, list[Trigger]]:
-        """For each bullet id that something fires, what does. The row may be missing."""
+    def trigger_columns(self) -> list[TriggerColumn]:
+        """What fires bullets, for questions about many rows."""
         return self._naming(_TRIGGER_KINDS, references.BULLET)
 
-    def _naming(self, kinds: dict[str, str], category: int) -> dict[int, list[Trigger]]:
-        found: dict[int, list[Trigger]] = {}
-        for name, kind in kinds.items():
-            table = self.source.table(name) if name in self.source.game.tables else None
-            if table is None:
-                continue
-            ids = table.ids.tolist()
-            for field, named in references.columns(table, category):
-                naming = np.flatnonzero(named >= 0)
-                for at, target in zip(naming.tolist(), named[naming].tolist(), strict=True):
-                    found.setdefault(target, []).append(Trigger(kind, name, ids[at], field, at))
-        return found
+    @cached_property
+    def triggers(self) -> dict[int, list[Trigger]]:
+        """For each bullet id that something fires, what does. The row may be missing."""
+        return _by_named_id(self.trigger_columns)
+
+    def _naming(self, kinds: dict[str, str], category: int) -> list[TriggerColumn]:
+        return [
+            TriggerColumn(kind, table, field, named)
+            for name, kind in kinds.items()
+            if name in self.source.game.tables and (table := self.source.table(name)) is not None
+            for field, named in references.columns(table, category)
+        ]
 
     def fired_by(self, row_id: int) -> list[Trigger]:
         return self.triggers.get(row_id, [])
@@ -191,25 +218,27 @@ class Links:
         return [self._fired_from(PC), self._fired_from(NPC)]
 
     def _fired_from(self, side: int) -> NDArray[np.bool_]:
-        reached = np.zeros(len(self._ids), bool)
-        npc_table = games.BEHAVIOURS["npc"]
-        if not self.source.game.has_one_behaviour_table:
-            ids = [
-                bullet
-                for bullet, triggers in self.triggers.items()
-                for trigger in triggers
-                if (trigger.table == npc_table) == (side == NPC)
-            ]
-            places = self._bullets.index_of(ids)
-            reached[list(_walk(places[places >= 0].tolist(), self._down.get, set()))] = True
-        return reached
+        if self.source.game.has_one_behaviour_table:
+            return np.zeros(len(self._ids), bool)
+        return self.reached_from(
+            column.named
+            for column in self.trigger_columns
+            if (column.table.name == games.BEHAVIOURS["npc"]) == (side == NPC)
+        )
 
-    def _spread(self, sides: list[int]) -> None:
+    def _spread(self, sides: NDArray[np.int8]) -> None:
         """Give undecided rows the side of the rows that they are linked to."""
-        queue = [place for place, side in enumerate(sides) if side != _UNDECIDED]
+        undecided: dict[int, list[int]] = {}  # those that are linked to each row
+        for places in self.child_places.values():
+            parents = np.flatnonzero(places >= 0)
+            for ends, others in ((parents, places[parents]), (places[parents], parents)):
+                wanted = sides[others] == _UNDECIDED
+                for end, other in zip(ends[wanted].tolist(), others[wanted].tolist(), strict=True):
+                    undecided.setdefault(end, []).append(other)
+        queue = [place for place in sorted(undecided) if sides.item(place) != _UNDECIDED]
         for place in queue:
-            for other in (*self._down.get(place, ()), *self._up.get(place, ())):
-                if sides[other] == _UNDECIDED:
+            for other in undecided.get(place, ()):
+                if sides.item(other) == _UNDECIDED:
                     sides[other] = sides[place]
                     queue.append(other)
 
@@ -223,20 +252,19 @@ class Links:
         """
         by_pc, by_npc = self._fired
         in_pc, in_npc = (places >= 0 for places in self._attack_places_by_side)
-        sides: list[int] = np.select(
+        sides = np.select(
             [by_pc != by_npc, in_pc != in_npc, by_pc], [by_npc, in_npc, PC], _UNDECIDED
-        ).tolist()
+        ).astype(np.int8)
         # A fresh clone has no link to its original, but it has the same attack.
         attacks = self._bullets.column(ATTACK_FIELD)
-        pc, npc = (np.isin(attacks, attacks[np.equal(sides, side)]) for side in (PC, NPC))
-        for place in np.flatnonzero(np.equal(sides, _UNDECIDED) & in_pc & (pc != npc)).tolist():
-            sides[place] = NPC if npc[place] else PC
+        waiting = np.flatnonzero((sides == _UNDECIDED) & in_pc)
+        pc, npc = (np.isin(attacks[waiting], attacks[sides == side]) for side in (PC, NPC))
+        sides[waiting] = np.select([pc == npc, npc], [_UNDECIDED, NPC], PC)
         self._spread(sides)
-        for place, side in enumerate(sides):
-            if side == _UNDECIDED:
-                code = CHARACTER_CODE.match(self._bullets.name_at(place))
-                sides[place] = NPC if code and int(code[1]) else PC  # c0000 is the player
-        return np.array(sides, np.int8)
+        for place in np.flatnonzero(sides == _UNDECIDED).tolist():
+            code = CHARACTER_CODE.match(self._bullets.name_at(place))
+            sides[place] = NPC if code and int(code[1]) else PC  # c0000 is the player
+        return sides
 
     @cached_property
     def attack_places(self) -> Integers:
@@ -275,7 +303,7 @@ class Links:
 
     @cached_property
     def _strikers(self) -> dict[int, list[Trigger]]:
-        return self._naming(_STRIKER_KINDS, references.ATTACK)
+        return _by_named_id(self._naming(_STRIKER_KINDS, references.ATTACK))
 
     def strikers(self, side: str, attack_id: int) -> list[Trigger]:
         """What uses an attack with no bullet between, such as the behaviour of a melee move."""
@@ -310,6 +338,16 @@ def repeats(table: Table, ids: Iterable[int]) -> dict[int, int]:
     """Those of `ids` that several rows have, and how many. Only the first row is ever used."""
     repeated, counts = np.unique(table.ids[np.isin(table.ids, list(ids))], return_counts=True)
     return dict(zip(repeated[counts > 1].tolist(), counts[counts > 1].tolist(), strict=True))
+
+
+def _by_named_id(columns: list[TriggerColumn]) -> dict[int, list[Trigger]]:
+    found: dict[int, list[Trigger]] = {}
+    for kind, table, field, named in columns:
+        places = np.flatnonzero(named >= 0)
+        rows = zip(places.tolist(), table.ids[places].tolist(), named[places].tolist(), strict=True)
+        for place, row_id, target in rows:
+            found.setdefault(target, []).append(Trigger(kind, table.name, row_id, field, place))
+    return found
 
 
 def _walk(

@@ -151,7 +151,7 @@ class Table:
 
     def require(self, ids: Sequence[int]) -> list[int]:
         """The place of each id's first row. An id that the table lacks is an InputError."""
-        plain = all(isinstance(row_id, int) and LOWEST_ID <= row_id <= HIGHEST_ID for row_id in ids)
+        plain = set(map(type, ids)) == {int} and min(ids) >= LOWEST_ID and max(ids) <= HIGHEST_ID
         if plain and ((places := self.index_of(ids)) >= 0).all():
             return list(places.tolist())
         return [self[row_id].index for row_id in ids]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+import numpy as np
 from msgspec.structs import replace
 
 from arcshot.engine.kinds import Damage, Kind
@@ -33,15 +34,14 @@ def row_traits(bullets: Bullets, kinds: Mapping[str, Kind]) -> dict[str, Traits]
 
 def cast_rows(links: Links, ids: Iterable[int]) -> set[int]:
     """Those of `ids` that a spell or an item leads to, and none of the player's weapons does."""
-    ids = list(ids)
-    by_spell, by_weapon, of_spells = [], [], _behaviours_of_spells(links.source)
-    for row_id in links.ancestors(*ids):
-        for trigger in links.fired_by(row_id):
-            if trigger.kind in ("spell", "item") or trigger.id in of_spells:
-                by_spell.append(row_id)
-            elif trigger.table == BEHAVIOURS["pc"]:
-                by_weapon.append(row_id)
-    return set(links.chain(*by_spell)).intersection(ids) - set(links.chain(*by_weapon))
+    by_spell, by_weapon, of_spells = [], [], list(_behaviours_of_spells(links.source))
+    for kind, table, _, named in links.trigger_columns:
+        casts = np.isin(table.ids, of_spells) | (kind in ("spell", "item"))
+        by_spell.append(named[casts])
+        if table.name == BEHAVIOURS["pc"]:
+            by_weapon.append(named[~casts])
+    is_cast = links.reached_from(by_spell) & ~links.reached_from(by_weapon)
+    return set(links.source.bullets.ids[is_cast].tolist()).intersection(ids)
 
 
 def _behaviours_of_spells(source: Source) -> set[int]:

@@ -77,18 +77,15 @@ def _count_follows_attributes(bullets: Bullets, row_id: int) -> bool:
 
 
 def rest_of_spell(links: Links, root: int) -> Iterator[Caveat]:
-    spell = next((by for by in links.fired_by(root) if by.kind == "spell"), None)
-    if spell is None:
+    slots = [column for column in links.trigger_columns if column.kind == "spell"]
+    spells = [spell for slot in slots for spell in slot.table.ids[slot.named == root].tolist()]
+    if not spells or root < 0:
         return
-    others = [
-        row_id
-        for row_id, triggers in links.triggers.items()
-        for trigger in triggers
-        if trigger.id == spell.id and trigger.table == spell.table and row_id != root
-    ]
-    if others:
+    spell = spells[0]
+    named = {row for slot in slots for row in slot.named[slot.table.ids == spell].tolist()}
+    if others := sorted(row for row in named if row >= 0 and row != root):
         yield Caveat(
             "animation",
-            f"Spell {spell.id} also names {kinds_phrase(sorted(set(others)))}. "
-            f"Its animation picks which are fired, and how often; spell:{spell.id} fires a cast.",
+            f"Spell {spell} also names {kinds_phrase(others)}. "
+            f"Its animation picks which are fired, and how often; spell:{spell} fires a cast.",
         )
