@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from operator import attrgetter
 from typing import Any, NamedTuple, NoReturn, get_args
 
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from arcshot.engine.events import CHANNELS, Cause
@@ -90,14 +92,14 @@ def _encode_words(field: Field, value: Any, names: _Names) -> int:
     return code(value)
 
 
-def _words(rows: _Rows, field: Field, values: list[Any], names: _Names) -> list[int]:
+def _words(rows: _Rows, field: Field, values: Sequence[Any], names: _Names) -> list[int]:
     encoded = {}
     for value in dict.fromkeys(values):
         try:
             encoded[value] = _encode_words(field, value, names)
         except InputError as error:
             rows.refuse(values.index(value), field.name, f"is wrong: {error}")
-    return [encoded[value] for value in values]
+    return list(map(encoded.__getitem__, values))
 
 
 def _numbers(values: list[Any]) -> NDArray[np.float64]:
@@ -106,24 +108,38 @@ def _numbers(values: list[Any]) -> NDArray[np.float64]:
     return np.where(np.abs(numbers) > 1e30, np.copysign(np.inf, numbers), numbers)
 
 
-def _distinct(rows: _Rows, values: list[Any], prefix: str) -> tuple[_Rows, NDArray[np.intp]]:
+def _distinct(rows: _Rows, values: Sequence[Any], prefix: str) -> tuple[_Rows, NDArray[np.intp]]:
     """Each object once, in order, and which each row has. Most kinds share most of their parts."""
-    identities = list(map(id, values))
-    firsts = dict(zip(reversed(identities), range(len(values) - 1, -1, -1), strict=True))
-    chosen = sorted(firsts.values())
+    firsts: dict[int, int] = {}
+    first_rows = np.array(list(map(firsts.setdefault, map(id, values), count())), np.intp)
+    chosen = list(firsts.values())
     distinct = _Rows([values[row] for row in chosen], [rows.labels[row] for row in chosen], prefix)
-    return distinct, np.searchsorted(chosen, np.fromiter(map(firsts.get, identities), np.intp))
+    return distinct, np.searchsorted(chosen, first_rows)
+
+
+def _columns(part: type[Part], parts: Sequence[Any]) -> dict[str, tuple[Any, ...]]:
+    """The values of each field. A subclass's own fields come last, and are left out."""
+    names = part.__struct_fields__
+    columns = zip(*map(astuple, parts), strict=False) if parts else [()] * len(names)
+    return dict(zip(names, columns, strict=False))
+
+
+def _as_bytes(records: NDArray[Any]) -> NDArray[np.void]:
+    """NumPy copies records a field at a time, and these at one go."""
+    return records.view(f"V{records.itemsize}")
 
 
 def _pack(table: NDArray[Any], part: type[Part], rows: _Rows, names: _Names) -> None:
-    numbers: dict[str, list[Any]] = {}  # converted together, which is quicker for a few kinds
-    for name in filter(members(part).__contains__, fields_of(part)):
-        field, values = fields_of(part)[name], list(map(attrgetter(name), rows.parts))
+    numbers: dict[str, Sequence[Any]] = {}  # converted together, which is quicker for a few kinds
+    for name, values in _columns(part, rows.parts).items():
+        if name not in members(part):
+            continue
+        field = fields_of(part)[name]
         if field.part:
             distinct, places = _distinct(rows, values, f"{rows.prefix}{name}.")
             packed = np.zeros(len(distinct.parts), dtype_of(field.part))
             _pack(packed, field.part, distinct, names)
-            table[name] = packed[places]
+            _as_bytes(table[name])[:] = _as_bytes(packed)[places]
         elif field.choices or field.type == Layers:
             table[name] = _words(rows, field, values, names)
         else:
@@ -235,7 +251,7 @@ def _pack_reactions(rules: NDArray[Any], kinds: Mapping[str, Kind], names: _Name
         packed = np.zeros(len(chosen), dtype_of(part))
         these = _Rows([rows.parts[row] for row in chosen], [rows.labels[row] for row in chosen])
         _pack(packed, part, these, names)
-        table[part.__struct_config__.tag][chosen] = packed
+        _as_bytes(table[part.__struct_config__.tag])[chosen] = _as_bytes(packed)
         table["do"][chosen] = code(part.__struct_config__.tag)
     rules["reaction_count"] = [len(kind.reactions) for kind in kinds.values()]
     rules["first_reaction"] = np.cumsum(rules["reaction_count"]) - rules["reaction_count"]
