@@ -75,7 +75,7 @@ def test_ctrl_c_stops_a_survey_and_leaves_no_file(saved, tmp_path):
         "import signal\nfrom arcshot.study.trials import measuring\n"
         "from arcshot.cli.app import main\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a background job has none
-        "measuring._reduce = lambda *_: signal.raise_signal(signal.SIGINT)\nmain()"
+        "measuring._distances = lambda *_: signal.raise_signal(signal.SIGINT)\nmain()"
     )
     command = [sys.executable, "-c", script, "survey", path, "-o", tmp_path / "out.csv"]
     result = subprocess.run(command, capture_output=True, check=False)

@@ -120,7 +120,7 @@ def _tune_python(is_server: bool) -> None:
     atexit.register(gc.freeze)
     if not is_server:
         # A thread that returns from compiled code waits this long for one that is in Python.
-        sys.setswitchinterval(0.0001)
+        sys.setswitchinterval(0.0003)
 
 
 def main() -> None:

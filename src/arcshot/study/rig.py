@@ -159,11 +159,11 @@ class Rig:
         """The trial that each launch belongs to, and the launches, in order of trial."""
         muzzles = 1 + len(self.scene.more_muzzles)
         numbers = {root: number for number, root in enumerate(dict.fromkeys(roots))}
-        width = max((len(kinds_in(root)) for root in numbers), default=1)
+        fired = list(map(kinds_in, numbers))
+        width = max(map(len, fired), default=1)
         indexes = np.full((len(numbers), width), _UNUSED)
-        for root, number in numbers.items():
-            for place, name in enumerate(kinds_in(root)):
-                indexes[number, place] = self._index(name)
+        is_used = np.arange(width) < np.array(list(map(len, fired)))[:, None]
+        indexes[is_used] = [self._index(name) for names in fired for name in names]
         kinds = np.repeat(indexes[:, :, None], muzzles, axis=2)
         if muzzles > 1:  # only some kinds leave those after the first
             leaves = np.array([kind.launch.every_muzzle for kind in self.world.kinds.values()])

@@ -1,14 +1,17 @@
 """Every row of a file fired once, with a line for each."""
 
 import csv
-import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from functools import partial
+from itertools import chain
+from types import SimpleNamespace
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
+from arcshot.engine.native.loading import load_engine
 from arcshot.engine.packing import PackedKinds
 from arcshot.souls import Source
 from arcshot.souls.flight import Bullets, Reading
@@ -19,7 +22,15 @@ from arcshot.study.bullets.attacks import cast_rows, flat_channels, row_traits
 from arcshot.study.launch.parts import harmless_kinds
 from arcshot.study.scene import Scene
 from arcshot.study.trials.executing import Progress
-from arcshot.study.trials.measuring import Measure, Series, Trial, measure_all
+from arcshot.study.trials.measuring import (
+    CHUNK,
+    Measure,
+    Series,
+    Trial,
+    measure_all,
+    measures_of,
+    reaches_of,
+)
 from arcshot.text import spreadsheet_text
 
 REPEATED = "not fired: an earlier row has this id"
@@ -53,45 +64,63 @@ class _Side:
         self.count = 2 * len(roots)  # of flights: at most, until its series are made
 
     def series(self, reading: Reading) -> Iterator[Series]:
-        """One in the scene, and one without its target."""
+        """Those in the scene, and then those without its target.
+
+        Each has a chunk of the rows, so that workers fly some while the next are translated.
+        """
         links, roots, side, scene = self._links, self._roots, self._side, self._scene
         self._like = stand_ins(links, roots, side)
         source = with_stand_ins(links.source, self._like)
         chosen = list(dict.fromkeys(self._like[root] for root in roots))
         bullets = bullets_for(source, chosen, scene, side)
-        kinds, unflyable = bullets.kinds(reading), bullets.unflyable
-        spoilt = [root for root in roots if self._like[root] in unflyable]
+        spoilt = [root for root in roots if self._like[root] in bullets.unflyable]
         self._problems = Bullets(links.source, spoilt, side).unflyable if spoilt else {}
-        self._flown = [root for root in chosen if root not in unflyable]
-        harmless, packed = harmless_kinds(row_traits(bullets, kinds)), PackedKinds(kinds)
-        yield Series(packed, scene, self._trials(self._flown), harmless)
+        self._flown = [root for root in chosen if root not in bullets.unflyable]
+        chunks = [self._flown[first : first + CHUNK] for first in range(0, len(self._flown), CHUNK)]
+        others = [int(shot.kind) for shot in scene.shots]
+        translated = bullets.kinds_of_chains((chunk + others for chunk in chunks), reading)
+        packs = []
+        for chunk, kinds in zip(chunks, translated, strict=True):
+            packs.append(PackedKinds(kinds))
+            harmless = harmless_kinds(row_traits(bullets, kinds))
+            yield Series(
+                packs[-1], scene, self._trials(chunk), partial(measures_of, harmless=harmless)
+            )
 
         # With no target, all that is wanted is the reach.
         again = self._flown if scene.target else []
         self._flies_like = stand_ins(Links(source), again, side, in_flight_only=True)
-        self._flown_free = list(dict.fromkeys(self._flies_like[root] for root in again))
+        firsts = {self._flies_like[root]: root for root in reversed(again)}
+        wanted = set(firsts.values())
+        self._flown_free = [root for root in again if root in wanted]
         self.count = len(self._flown) + len(self._flown_free)
-        yield Series(packed, replace(scene, target=None), self._trials(self._flown_free))
+        for chunk, packed in zip(chunks, packs, strict=True):
+            if free := [root for root in chunk if root in wanted]:
+                yield Series(packed, replace(scene, target=None), self._trials(free), reaches_of)
 
     def _trials(self, roots: list[int]) -> list[Trial]:
         return [Trial(str(root), self._scene.seed) for root in roots]
 
-    def findings(
-        self, in_scene: list[Measure], free: list[Measure], cast: set[int]
-    ) -> dict[int, _Finding]:
-        measures = dict(zip(self._flown, in_scene, strict=True))
-        free_measures = dict(zip(self._flown_free, free, strict=True))
+    def findings(self, measured: Iterator[Any], cast: set[int]) -> dict[int, _Finding]:
+        """Takes the results of its own series from `measured`."""
+        measures = {root: next(measured) for root in self._flown}
+        reaches = {self._flies_like[root]: next(measured) for root in self._flown_free}
+        unarmed = {
+            like: replace(measures[like], channels=flat_channels(measures[like].channels))
+            for like in {self._like[root] for root in cast.intersection(self._roots)}
+            if like in measures and measures[like].channels
+        }
         found: dict[int, _Finding] = {}
         for root in self._roots:
             if root in self._problems:
                 found[root] = self._side, None, None, self._problems[root]
                 continue
             like = self._like[root]
-            measured = measures[like]
-            alone = free_measures[self._flies_like[like]] if self._scene.target else measured
+            measure = measures[like]
+            reach = reaches[self._flies_like[like]] if self._scene.target else measure.reach
             if root in cast:
-                measured = replace(measured, channels=flat_channels(measured.channels))
-            found[root] = self._side, measured, alone.reach, ""
+                measure = unarmed.get(like, measure)
+            found[root] = self._side, measure, reach, ""
         return found
 
 
@@ -116,6 +145,7 @@ def survey(
     table, labels = source.bullets, source.labels
     ids: list[int] = table.ids.tolist() if rows is None else list(dict.fromkeys(rows))
     places = range(len(table)) if rows is None else table.require(ids)
+    load_engine()  # a worker would be slow at it, while this thread keeps Python busy
     links = Links(source)
     groups = by_shooter(links, dict.fromkeys(ids), shooter)
     sides = [_Side(links, roots, side, scene) for side, roots in groups.items()]
@@ -125,11 +155,11 @@ def survey(
         if progress:
             progress(done, sum(side.count for side in sides))
 
-    runs = iter(measure_all(all_series, 2 * len(ids), executor, report))
+    measured = chain.from_iterable(measure_all(all_series, 2 * len(ids), executor, report))
     cast = cast_rows(links, ids)
     found: dict[int, _Finding] = {}
     for side in sides:
-        found |= side.findings(next(runs), next(runs), cast)
+        found |= side.findings(measured, cast)
     lines = []
     for row_id, place in zip(ids, places, strict=True):
         lines.append(Line(row_id, labels[place], *found[row_id]))
@@ -144,32 +174,51 @@ def survey_csv(lines: Iterable[Line]) -> str:
     names = list(Line(0, "", "", None, None, "").to_data())
     column = names.index("channels")
     names[column : column + 1] = channels
-    unmeasured = [""] * (len(Measure.__struct_fields__) - 1 + len(channels))
+    unmeasured = "," * (len(Measure.__struct_fields__) - 2 + len(channels))
     # By identity, since rows that are alike share a measure.
     measures = {id(line.measure): line.measure for line in lines if line.measure}
     cells = dict(zip(measures, _cells(list(measures.values()), channels), strict=True))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(names)
-    for line in lines:
-        own = line.id, spreadsheet_text(line.label), line.shooter, line.free_reach
-        writer.writerow((*own, *cells.get(id(line.measure), unmeasured), line.problem))
-    return text.getvalue()
+    columns = (
+        [str(line.id) for line in lines],
+        _texts([line.label for line in lines], spell=spreadsheet_text),
+        [line.shooter for line in lines],
+        _numbers([line.free_reach for line in lines]),
+        [cells.get(id(line.measure), unmeasured) for line in lines],
+        _texts([line.problem for line in lines]),
+    )
+    rows = map(",".join, [_texts(names), *zip(*columns, strict=True)])
+    return "\n".join(rows) + "\n"
 
 
-def _cells(measures: list[Measure], channels: list[str]) -> Iterator[tuple[str, ...]]:
+def _cells(measures: list[Measure], channels: list[str]) -> Iterator[str]:
     """Each measure as text. It is made a column at a time, since most values repeat in one."""
     columns = []
     for values in zip(*map(astuple, measures), strict=True):
         if isinstance(values[0], dict):
-            columns += [_texts([own.get(name) for own in values], "0") for name in channels]
+            columns.append(_amounts(values, channels))
         elif isinstance(values[0], tuple):
-            columns.append([" ".join(map(str, own)) if own else "" for own in values])
+            columns.append(_texts(values, spell=lambda words: " ".join(map(str, words))))
         else:
-            columns.append(_texts(values, ""))
-    return zip(*columns, strict=True)
+            columns.append(_numbers(values))
+    return map(",".join, zip(*filter(None, columns), strict=True))
 
 
-def _texts(values: Sequence[object], for_none: str) -> list[str]:
-    texts = {value: str(value) for value in set(values)} | {None: for_none}
+def _amounts(dealt: Sequence[dict[str, float]], channels: list[str]) -> list[str]:
+    """A cell for each channel, in each measure. Most have dealt nothing."""
+    nothing = dict.fromkeys(channels, 0)
+    zeros = ",".join(map(str, nothing.values()))
+    texts = (",".join(map(str, (nothing | own).values())) if own else zeros for own in dealt)
+    return list(texts) if channels else []
+
+
+def _numbers(values: Sequence[object]) -> list[str]:
+    texts = {value: str(value) for value in set(values)} | {None: ""}
+    return list(map(texts.__getitem__, values))
+
+
+def _texts(values: Sequence[Any], spell: Callable[[Any], str] = str) -> list[str]:
+    """Cells that may need quotes."""
+    # `writerow` returns what `write` does. The second cell keeps an empty text from being quoted.
+    line_of = csv.writer(SimpleNamespace(write=str), lineterminator="\n").writerow
+    texts = {value: line_of((spell(value), "")).removesuffix(",\n") for value in set(values)}
     return list(map(texts.__getitem__, values))

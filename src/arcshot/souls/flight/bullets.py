@@ -1,13 +1,13 @@
 """Some rows of a source with their chains and attacks, read once and translated on demand."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from arcshot.engine.kind_files import dump_kinds
-from arcshot.engine.kinds import Damage, Kind
+from arcshot.engine.kinds import Kind
 from arcshot.errors import InputError
 from arcshot.souls.flight.assumptions import Reading
 from arcshot.souls.flight.children import conditions_of
@@ -79,6 +79,7 @@ class Bullets:
             if self._attacks_with(row_id)
         }
         self._facts = TableFacts.of(source)
+        self._damages = PartBuilder(damage_of, DAMAGE_FIELDS, Rulebook(self._facts, Reading()))
 
     def _fetch_attacks(self) -> Iterator[tuple[int, AttackRow]]:
         """Each row's attack, dummies included, where the source has it."""
@@ -129,24 +130,25 @@ class Bullets:
         for complaint in self.faults.values():
             raise InputError(complaint)
 
-    @cached_property
-    def _damages(self) -> dict[int, Damage]:
-        damage = PartBuilder(damage_of, DAMAGE_FIELDS, Rulebook(self._facts, Reading()))
-        return {
-            row_id: damage(row, self.attacks.get(row_id, NO_ATTACK))
-            for row_id, row in self.rows.items()
-            if row_id not in self.unflyable
-        }
-
     def kinds(self, reading: Reading | None = None) -> dict[str, Kind]:
         """A kind for each row, named by its id."""
         translation = Translation(self.rows, Rulebook(self._facts, reading or Reading()))
-        return {
-            str(row_id): translation.kind(
-                row_id, self.touching_attack(row_id), damage, by_player=self.sides[row_id] == "pc"
-            )
-            for row_id, damage in self._damages.items()
-        }
+        return self._translate(translation, self.ids)
+
+    def kinds_of_chains(
+        self, groups: Iterable[Sequence[int]], reading: Reading
+    ) -> Iterator[dict[str, Kind]]:
+        """For each group of rows in turn, just the kinds that it needs."""
+        translation = Translation(self.rows, Rulebook(self._facts, reading))
+        return (self._translate(translation, self._links.chain(*roots)) for roots in groups)
+
+    def _translate(self, translation: Translation, ids: list[int]) -> dict[str, Kind]:
+        ids = [row_id for row_id in ids if row_id not in self.unflyable]
+        rows = [self.rows[row_id] for row_id in ids]
+        damages = self._damages.parts(rows, [self.attacks.get(row_id, NO_ATTACK) for row_id in ids])
+        by_player = [self.sides[row_id] == "pc" for row_id in ids]
+        kinds = translation.kinds(ids, list(map(self.touching_attack, ids)), damages, by_player)
+        return dict(zip(map(str, ids), kinds, strict=True))
 
     def missing_children(self, row_id: int) -> list[int]:
         row = self.rows[row_id]

@@ -59,11 +59,9 @@ def ward_of(row: BulletRow, book: Rulebook) -> Ward:
 
 def victims_of(row: BulletRow, attack: AttackRow) -> Victims:
     enemies = bool(attack.opposeTarget)
-    return Victims(
-        enemies=enemies,
-        allies=bool(attack.friendlyTarget or (row.isHitBothTeam and enemies)),
-        shooter=bool(attack.selfTarget) and not (enemies and _is_missile(row)),
-    )
+    allies = bool(attack.friendlyTarget or (row.isHitBothTeam and enemies))
+    shooter = bool(attack.selfTarget) and not (enemies and _is_missile(row))
+    return Victims(enemies, allies, shooter)
 
 
 def body_of(row: BulletRow, book: Rulebook, victims: Victims) -> Body:

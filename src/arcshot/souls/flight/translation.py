@@ -1,8 +1,8 @@
 """One Bullet row as one Kind. docs/rules.md says how each rule is known."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
-from typing import Generic, TypeVar
+from typing import Any, TypeVar
 
 from arcshot.engine.kinds import Damage, Kind
 from arcshot.engine.reactions import Effect, Reaction
@@ -27,7 +27,7 @@ _NOTED = VISUALS + ATTRIBUTES
 Built = TypeVar("Built", bound=Part)
 
 
-class PartBuilder(Generic[Built]):
+class PartBuilder(dict[tuple[Any, ...], Built]):
     """Builds one part of a kind, once for all rows that agree in the fields that it reads.
 
     `build` is shown only those fields, so one left off the list fails its test at once.
@@ -35,15 +35,16 @@ class PartBuilder(Generic[Built]):
 
     def __init__(self, build: Callable[..., Built], fields: Sequence[str], book: Rulebook) -> None:
         self._build, self._fields, self._book = build, fields, book
-        self._values_of = attrgetter(*fields)
-        self._built: dict[tuple[object, ...], Built] = {}
 
-    def __call__(self, row: BulletRow, *context: Hashable) -> Built:
-        values = self._values_of(row)
-        part = self._built.get((values, context))
-        if part is None:
-            shown = BulletRow(**dict(zip(self._fields, values, strict=True)))
-            part = self._built[values, context] = self._build(shown, self._book, *context)
+    def parts(self, rows: Iterable[BulletRow], *contexts: Iterable[Hashable]) -> list[Built]:
+        """One for each row. Each of `contexts` has a further argument of `build` for each."""
+        keys = zip(map(attrgetter(*self._fields), rows), *contexts, strict=True)
+        return list(map(self.__getitem__, keys))
+
+    def __missing__(self, key: tuple[Any, ...]) -> Built:
+        values, *context = key
+        shown = BulletRow(**dict(zip(self._fields, values, strict=True)))
+        part = self[key] = self._build(shown, self._book, *context)
         return part
 
 
@@ -52,30 +53,46 @@ class Translation:
 
     def __init__(self, rows: Mapping[int, BulletRow], book: Rulebook) -> None:
         self._rows, self._book = rows, book
-        self._launch = PartBuilder(launch_of, LAUNCH_FIELDS, book)
-        self._motion = PartBuilder(motion_of, MOTION_FIELDS, book)
-        self._homing = PartBuilder(homing_of, HOMING_FIELDS, book)
-        self._body = PartBuilder(body_of, BODY_FIELDS, book)
-        self._fuse = PartBuilder(fuse_of, FUSE_FIELDS, book)
+        self._launches = PartBuilder(launch_of, LAUNCH_FIELDS, book)
+        self._motions = PartBuilder(motion_of, MOTION_FIELDS, book)
+        self._homings = PartBuilder(homing_of, HOMING_FIELDS, book)
+        self._bodies = PartBuilder(body_of, BODY_FIELDS, book)
+        self._fuses = PartBuilder(fuse_of, FUSE_FIELDS, book)
 
-    def kind(self, row_id: int, attack: AttackRow, damage: Damage, by_player: bool) -> Kind:
-        row, book = self._rows[row_id], self._book
-        return Kind(
-            lifetime=lifetime_of(row, book),
-            lifetime_jitter=max(row.lifeRandomRange, 0.0),
-            radius=max(row.hitRadius, 0.0),
-            quiet=True,  # `check` speaks of a row in its own terms
-            launch=self._launch(row, by_player),
-            motion=self._motion(row, row_id in book.facts.released),
-            homing=self._homing(row),
-            body=self._body(row, victims_of(row, attack)),
-            fuse=self._fuse(row),
-            ward=ward_of(row, book),
-            pulse=pulse_of(row, book),
-            damage=damage,
-            reactions=tuple(self._reactions(row)),
-            notes={name: value for name in _NOTED if (value := getattr(row, name)) >= 0},
+    def kinds(
+        self, ids: list[int], attacks: list[AttackRow], damages: list[Damage], by_player: list[bool]
+    ) -> list[Kind]:
+        """Each list has an entry for each row. `attacks` say whom the bullets touch."""
+        rows, book = [self._rows[row_id] for row_id in ids], self._book
+        parts = zip(
+            rows,
+            self._launches.parts(rows, by_player),
+            self._motions.parts(rows, [row_id in book.facts.released for row_id in ids]),
+            self._homings.parts(rows),
+            self._bodies.parts(rows, map(victims_of, rows, attacks)),
+            self._fuses.parts(rows),
+            damages,
+            strict=True,
         )
+        return [
+            Kind(
+                lifetime=lifetime_of(row, book),
+                lifetime_jitter=max(row.lifeRandomRange, 0.0),
+                radius=max(row.hitRadius, 0.0),
+                quiet=True,  # `check` speaks of a row in its own terms
+                launch=launch,
+                motion=motion,
+                homing=homing,
+                body=body,
+                fuse=fuse,
+                ward=ward_of(row, book),
+                pulse=pulse_of(row, book),
+                damage=damage,
+                reactions=tuple(self._reactions(row)),
+                notes={name: value for name in _NOTED if (value := getattr(row, name)) >= 0},
+            )
+            for row, launch, motion, homing, body, fuse, damage in parts
+        ]
 
     def _reactions(self, row: BulletRow) -> Iterator[Reaction]:
         if row.spEffectIDForShooter > 0:

@@ -60,12 +60,12 @@ class Measure(Struct, frozen=True, gc=False):
 
 
 class Series(NamedTuple):
-    """Trials of some kinds in one scene. The fields are as for `measure`."""
+    """Trials of some kinds in one scene, and how to get a result for each from their events."""
 
     kinds: Mapping[str, Kind]
     scene: Scene
     trials: list[Trial]
-    harmless: frozenset[str] = frozenset()
+    reduce: Callable[[Rig, TrialResults], list[Any]]  # such as `reaches_of`; it must pickle
     power: float = 1.0
 
 
@@ -87,7 +87,7 @@ def measure(
     >>> measured.ending, measured.damage
     ('actor', 7.0)
     """
-    series = Series(kinds, scene, list(trials), harmless, power)
+    series = Series(kinds, scene, list(trials), partial(measures_of, harmless=harmless), power)
     return measure_all([series], len(trials), executor, progress)[0]
 
 
@@ -96,11 +96,11 @@ def measure_all(
     count: int,
     executor: "Executor | None" = None,
     progress: Progress | None = None,
-) -> list[list[Measure]]:
-    """The measures of each series. They have `count` trials in all, and may be made on demand."""
+) -> list[list[Any]]:
+    """The results of each series. They have `count` trials in all, and may be made on demand."""
     jobs: list[_Job] = []
 
-    def tasks() -> Iterator[tuple[Callable[[], list[Measure]], int]]:
+    def tasks() -> Iterator[tuple[Callable[[], list[Any]], int]]:
         earlier = 0
         for series in all_series:
             job, size = _Job(series), len(series.trials)
@@ -142,8 +142,8 @@ class _Job:
     def __reduce__(self) -> tuple[Callable[[bytes], "_Job"], tuple[bytes]]:
         return _revived, (self._pickled,)
 
-    def run(self, indexes: range, progress: Progress | None = None) -> list[Measure]:
-        measures: list[Measure] = []
+    def run(self, indexes: range, progress: Progress | None = None) -> list[Any]:
+        measures: list[Any] = []
         size = CHUNK
         while batch := indexes[len(measures) :][:size]:
             try:
@@ -155,7 +155,7 @@ class _Job:
                 progress(len(measures), len(indexes))
         return measures
 
-    def _run_batch(self, trials: list[Trial]) -> list[Measure]:
+    def _run_batch(self, trials: list[Trial]) -> list[Any]:
         if not hasattr(self._thread, "rig"):
             self._thread.rig = Rig(self.series.kinds, self.series.scene)
         rig: Rig = self._thread.rig
@@ -174,7 +174,7 @@ class _Job:
         places = targets if targets[0] else None
         power = self.series.power
         results = rig.run(roots, seeds, power=power, target_positions=places, progress=watch)
-        return _reduce(rig, results, self.series.harmless)
+        return self.series.reduce(rig, results)
 
 
 @lru_cache(maxsize=1)
@@ -199,19 +199,35 @@ def _peaks(trials: NDArray[Any], ticks: NDArray[Any], ages: NDArray[Any], count:
     return _greatest(moments >> TRIAL_SHIFT, alive, count).astype(int)
 
 
-def _reduce(rig: Rig, results: TrialResults, harmless: frozenset[str]) -> list[Measure]:
+def _distances(rig: Rig, results: TrialResults) -> NDArray[np.float64]:
+    """How far from the muzzle each ending was, measured level."""
+    away = results.events.endings["position"] - np.add(rig.scene.shooter.position, rig.scene.muzzle)
+    distances: NDArray[np.float64] = np.hypot(away[:, 0], away[:, 2])
+    return distances
+
+
+def reaches_of(rig: Rig, results: TrialResults) -> list[float]:
+    """Only the `reach` of each trial's Measure."""
+    main = results.events.endings["tag"] == MAIN
+    return _reaches(results, results.trial_of("endings")[main], _distances(rig, results)[main])
+
+
+def _reaches(results: TrialResults, trials: NDArray[Any], distances: NDArray[Any]) -> list[float]:
+    return rounded(_greatest(trials, distances, len(results.outcomes)))
+
+
+def measures_of(rig: Rig, results: TrialResults, harmless: frozenset[str]) -> list[Measure]:
     count, endings = len(results.outcomes), results.events.endings
     main = endings["tag"] == MAIN
     trials, ticks = results.trial_of("endings")[main], endings["tick"][main]
-    away = endings["position"][main] - np.add(rig.scene.shooter.position, rig.scene.muzzle)
-    distances, shots = np.hypot(away[:, 0], away[:, 2]), endings["shot"][main]
+    distances, shots = _distances(rig, results)[main], endings["shot"][main]
     oldest = np.full(count, np.iinfo(np.int64).max)
     np.minimum.at(oldest, trials, shots)
     first = shots == oldest[trials]
     causes = np.full(count, -1)
     causes[trials[first]] = endings["cause"][main][first]
     flights: Iterable[tuple[Any, ...]] = zip(
-        rounded(_greatest(trials, distances, count)),
+        _reaches(results, trials, distances),
         rounded(_greatest(trials, ticks, count) / rig.world.hz, TIME_DECIMALS),
         np.bincount(trials, minlength=count).tolist(),
         _peaks(trials, ticks, endings["age"][main], count).tolist(),
