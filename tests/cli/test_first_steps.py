@@ -106,3 +106,33 @@ def test_a_colour_in_quotes_is_spelt_out():
 
 def test_a_kind_prints_only_what_is_set():
     assert repr(Kind(motion=Motion(speed=3.0))) == "Kind(motion=Motion(speed=3.0))"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("speed", "initVellocity"),
+        ("lifetime", "life (lifetime)"),
+        ("damage", "atk.atkPhys"),
+        ("atkfire", "atk.atkFire"),
+        ("initVelocty", "initVellocity"),
+    ],
+)
+def test_a_wrong_field_leads_to_the_right_one(cli, typed, meant):
+    assert meant in cli("set", "demo", 400, f"{typed}=2", "--dry-run").err
+
+
+def test_a_child_is_listed_under_the_root_that_is_fired(cli, bloodborne):
+    """Row 2, a leftover test, has the Molotov's burst as its child too."""
+    first = cli("list", bloodborne, "molotov", "--json").json["chains"][0]
+    assert [row["id"] for row in first["rows"]] == [100, 101]
+
+
+def test_the_workbench_starts_flat_when_told(cli, tmp_path, monkeypatch):
+    sessions = []
+    monkeypatch.setattr("arcshot.workbench.server.serve", lambda *given: sessions.append(given[0]))
+    path = tmp_path / "small.toml"
+    path.write_text("[dart]\nmotion.speed = 5\n", encoding="utf-8")
+    assert cli("view", path, "--flat").status == 0
+    assert sessions[0].catalogs.start.assume == {"layout": "flat"}
+    assert "TOML" in cli("view", "--flat").err

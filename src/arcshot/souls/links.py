@@ -172,15 +172,20 @@ class Links:
         return set(np.flatnonzero(firsts != np.arange(len(firsts))).tolist())
 
     def families(self) -> list[list[int]]:
-        """Places of rows, grouped under the first root that reaches them, which comes first.
+        """Places of rows, grouped under a root that reaches them, which comes first.
 
-        A loop that nothing leads into starts at its first row.
+        It is the lowest one that something fires, or else the lowest, since leftover test rows
+        borrow real children. A loop that nothing leads into starts at its first row.
         """
         seen: set[int] = set()
         order = np.argsort(self._bullets.ids, kind="stable").tolist()
-        starts = [place for place in order if place not in self._up]
-        starts += [place for place in order if place in self._down] + order
-        return [list(_walk([start], self._down.get, seen)) for start in starts if start not in seen]
+        roots = [place for place in order if place not in self._up]
+        fired = [place for place in roots if self._ids[place] in self.triggers]
+        starts = fired + roots + [place for place in order if place in self._down] + order
+        found = [
+            list(_walk([start], self._down.get, seen)) for start in starts if start not in seen
+        ]
+        return sorted(found, key=lambda family: (family[0] in self._up, self._ids[family[0]]))
 
     @cached_property
     def trigger_columns(self) -> list[TriggerColumn]:

@@ -10,7 +10,7 @@ import typer
 
 from arcshot.cli.options.scene import AssumptionOptions, SceneOptions, with_option_groups
 from arcshot.cli.options.source import GameOption, NamesOption
-from arcshot.cli.options.subject import SOURCE_OR_KINDS
+from arcshot.cli.options.subject import SOURCE_OR_KINDS, FlatOption, require_kinds_for_flat
 from arcshot.cli.output.printing import warn
 
 PORT = 8421
@@ -48,6 +48,7 @@ def view(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
+    flat: FlatOption = False,
     names: NamesOption = None,
     game: GameOption = None,
 ) -> None:
@@ -64,6 +65,9 @@ def view(
         assumptions = {**replace(assumption_options, rules="default").assumptions(), "rules": rules}
     else:
         assumptions = assumption_options.assumptions()
+    if flat:
+        require_kinds_for_flat(path)
+        assumptions["layout"] = "flat"
     session = open_session(
         path,
         row,

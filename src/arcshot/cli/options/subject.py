@@ -59,11 +59,11 @@ def open_subject(
     flat: bool,
 ) -> Opened:
     """With no path, the first demo. The scene is the subject's own, changed by the options."""
-    if path and path.suffix.lower() == ".toml":
+    if flat:
+        require_kinds_for_flat(path)
+    if path and _is_toml(path):
         _refuse_row_options(options, "a TOML file says all there is to its kinds")
         return _open_kind(path, name, scene_options, flat)
-    if flat:
-        raise InputError("--flat is for a TOML file of kinds.")
     if path and is_built_in(path, GUARDIAN):
         from arcshot import guardian
         from arcshot.study.subjects import subject_of
@@ -72,6 +72,15 @@ def open_subject(
         subject = subject_of(guardian.MOD, name)
         return Opened(subject, scene_options.scene(subject.default_scene()), [])
     return _open_row(path, name, scene_options.scene(), options)
+
+
+def _is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def require_kinds_for_flat(path: Path | None) -> None:
+    if not (path and _is_toml(path)):
+        raise InputError("--flat is for a TOML file of kinds.")
 
 
 def _open_kind(path: Path, name: str | None, scene_options: SceneOptions, flat: bool) -> Opened:

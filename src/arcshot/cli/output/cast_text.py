@@ -23,7 +23,8 @@ def list_firers(source: "Source", terms: list[str], *, damage: bool, as_json: bo
     else:
         total = f"{len(found):,} found." if found else "Nothing that fires a bullet matches."
         print_lines([*map(_listed, found), total])
-    if not source.folder and not any(firer["label"] for firer in found):
+    has_words = any(":" not in term for term in terms)
+    if (found or has_words) and not source.folder and not any(firer["label"] for firer in found):
         warn("for names, give --names a Smithbox or Paramdex folder, once.")
 
 

@@ -14,7 +14,7 @@ from arcshot.souls.formats import limits
 from arcshot.souls.formats.layout import Field, Layout, Value, shortest
 from arcshot.souls.formats.param import Param, encode_name
 from arcshot.souls.formats.rows import NEW, Integers, RowBytes, Rows, Store
-from arcshot.souls.games import WHOLLY_BUILT_IN, Game
+from arcshot.souls.games import ATTACKS, BULLET, WHOLLY_BUILT_IN, Game
 from arcshot.souls.tables.definitions import LazyLayout
 
 LOWEST_ID, HIGHEST_ID = -(2**31), 2**31 - 1
@@ -121,9 +121,16 @@ class Table:
         if found is None:
             raise InputError(
                 f"{self.game.title}'s {self.name} has no field {name!r}; "
-                + (self._misread_as(name) or self.layout.suggestion(name))
+                + (self._misread_as(name) or self._hint(name) or self.layout.suggestion(name))
             )
         return found
+
+    def _hint(self, name: str) -> str | None:
+        if self.name != BULLET:
+            return None
+        from arcshot.souls.fields.hints import bullet_hint
+
+        return bullet_hint(name, self.layout, self.game.layout(ATTACKS["pc"]))
 
     def _misread_as(self, name: str) -> str | None:
         """What the bytes really are, if `name` is a CSV column that other tools get wrong."""

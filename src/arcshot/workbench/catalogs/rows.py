@@ -36,7 +36,7 @@ _SEARCH_TERM = re.compile(r"[\w.]+\s*[<>!=]=?\s*\S+|\S+")
 def row_id(text: str) -> int:
     name = kind_name(text)
     if not isinstance(name, int):
-        raise InputError(f"a row id is a whole number, not {text!r}.")
+        raise InputError(f"a row id is a whole number, not {text!r}; a search finds it by name.")
     return name
 
 
