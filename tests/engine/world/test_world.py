@@ -352,6 +352,31 @@ def test_trials_match_fresh_worlds_and_leave_the_world_alone():
     assert results.outcomes[["launched", "stopped"]].tolist() == [(9, -1)] * 3
 
 
+@pytest.mark.parametrize("in_order", [0, 7, 20])
+def test_a_trials_delayed_launches_fire_in_the_order_of_a_fresh_worlds(in_order):
+    repeats = "launch = {volleys = 2, interval = 0.2, yaw_jitter = 40}"
+    spawns = "reactions = [{do = 'spawn', kind = 'spark', delay = 0.2}]"
+    world = world_of(f"{BOLT}; lifetime = 0.3; {repeats}; {spawns}", spark="lifetime = 0.1")
+    delays = np.random.default_rng(in_order).integers(0, 12, 20) / 10
+    delays[:in_order].sort()
+    origins, twice = np.tile(MUZZLE, (20, 1)), np.tile(np.arange(20), 2)
+    results = world.trials(
+        "shot",
+        MUZZLE,
+        AHEAD,
+        seeds=[0, 0],
+        trial=[0] * 20 + [1] * 20,
+        delay=delays[twice],
+        tag=twice,
+    )
+    world.fire("shot", origins, AHEAD, delay=delays, tag=np.arange(20))
+    columns = ["shot", "tick", "kind", "tag"]
+    expected = world.run(ticks=40).endings[columns].tolist()
+    assert len(expected) == 80
+    assert results.events.endings[columns].tolist() == 2 * expected
+    assert results.outcomes["stopped"].tolist() == [-1, -1]
+
+
 def test_trials_stop_at_their_horizon_or_budget():
     world = world_of(
         "lifetime = inf", chain="lifetime = 0; reactions = [{do = 'spawn', kind = 'chain'}]"

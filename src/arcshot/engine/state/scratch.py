@@ -78,6 +78,8 @@ class TrialProgress:
     started: bool
     next_launch: int
     earlier_events: int  # that earlier trials logged
+    queued: int  # so many of the first emitters are the trial's own launches, in order of time
+    dequeued: int  # of those: they have fired, and keep their places so that no other need move
 
 
 class Copying:

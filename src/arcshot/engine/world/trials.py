@@ -78,7 +78,6 @@ def _request(core: Core, launches: dict[str, NDArray[Any]], plan: Plan) -> Trial
 def _fly(core: Core, request: Trials, progress: Progress | None) -> Events:
     """Leaves the world as it was."""
     state, saved = core.state, saving.snapshot(core)
-    state["trials"] = np.zeros((), state["trials"].dtype)
     try:
         movers.settle(core)
         saving.replace_shots(core, np.zeros(0, TABLES["shots"]))
@@ -90,6 +89,7 @@ def _fly(core: Core, request: Trials, progress: Progress | None) -> Events:
                 progress(done)
         return core.take_events()
     finally:
+        state["trials"] = np.zeros((), state["trials"].dtype)
         saving.restore(core, saved)
 
 

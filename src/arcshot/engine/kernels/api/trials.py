@@ -23,6 +23,11 @@ def events_of(world: State) -> int:
 
 
 @kernel
+def waiting_emitters(world: State) -> int:
+    return len(world.emitters) - world.trials.dequeued
+
+
+@kernel
 def reset_world(world: State, trials: Trials) -> None:
     count = len(world.actors)
     for slot in range(count):
@@ -42,6 +47,17 @@ def reset_world(world: State, trials: Trials) -> None:
 
 
 @kernel
+def emitters_in_order(world: State) -> int:
+    """How many of the first are in order of time."""
+    count = min(len(world.emitters), 1)
+    while count < len(world.emitters):
+        if world.emitters[count].due < world.emitters[count - 1].due:
+            break
+        count += 1
+    return count
+
+
+@kernel
 def start_trial(world: State, trials: Trials) -> None:
     reset_world(world, trials)
     progress = world.trials
@@ -49,7 +65,7 @@ def start_trial(world: State, trials: Trials) -> None:
     while end < len(trials.trial) and trials.trial[end] == progress.current:
         end += 1
     launch_rows(world, trials, progress.next_launch, end)
-    progress.next_launch = end
+    progress.next_launch, progress.queued = end, emitters_in_order(world)
     progress.started, progress.earlier_events = True, events_of(world)
 
 
@@ -57,7 +73,7 @@ def start_trial(world: State, trials: Trials) -> None:
 def why_stopped(world: State) -> int:
     if world.refused:
         return Cause.BUDGET
-    if world.alive > 0 or len(world.emitters) > 0:
+    if world.alive > 0 or waiting_emitters(world) > 0:
         return Cause.HORIZON
     return NONE
 
@@ -72,6 +88,7 @@ def close_trial(world: State, outcome: Outcome) -> None:
         location = next_location(world, location)
     tidy(world)
     resize(world.emitters, 0)
+    world.trials.queued, world.trials.dequeued, world.scratch.vacated = 0, 0, 0
     log = world.log
     outcome.ticks, outcome.launched = world.tick, world.next_id
     outcome.hits, outcome.grazes, outcome.endings = len(log.hits), len(log.grazes), len(log.endings)
@@ -95,9 +112,9 @@ def run_trials(world: State, trials: Trials) -> int:
             start_trial(world, trials)
         outcome = trials.outcomes[progress.current]
         outcome.peak = max(outcome.peak, world.alive)
-        work += 1 + world.alive + len(world.actors) + len(world.emitters)
+        work += 1 + world.alive + len(world.actors) + len(world.emitters) - progress.queued
         work += world.scratch.launches
-        if events_of(world) - progress.earlier_events + len(world.emitters) > most_events:
+        if events_of(world) - progress.earlier_events + waiting_emitters(world) > most_events:
             world.refused += 1
         if why_stopped(world) != Cause.HORIZON or world.tick >= trials.ticks[0]:
             close_trial(world, outcome)

@@ -94,16 +94,22 @@ def report_refusals(world: State, volleys: int) -> None:
 
 @kernel
 def fire_waiting(world: State) -> None:
-    index, kept = 0, 0
+    """A trial may queue thousands of launches. Those are only looked at as their turns come."""
+    queue = world.trials
+    index, kept = queue.dequeued, queue.queued
     while index < len(world.emitters):
         if world.emitters[index].due <= world.tick:
             world.scratch.emitter = world.emitters[index]
             world.scratch.vacated += 1
+            if index < queue.queued:
+                queue.dequeued += 1
             report_refusals(world, run_emitter(world))
+        elif index < queue.queued:
+            index = queue.queued - 1
         else:
             if kept < index:
                 world.emitters[kept] = world.emitters[index]
             kept += 1
         index += 1
     resize(world.emitters, kept)
-    world.scratch.vacated = 0
+    world.scratch.vacated = queue.dequeued
