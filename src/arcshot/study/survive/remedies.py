@@ -5,7 +5,6 @@ Each answer meets the goal in the study's own trials, so a run with that value c
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 
 from arcshot.guardian import Loadout
 from arcshot.guardian.defence import CANCEL_DEATH_RF, SURVIVED
@@ -15,6 +14,7 @@ from arcshot.study.survive.trials import Runner
 from arcshot.study.trials.executing import Progress
 
 MANY_SHOTS = 200  # in one attack
+CLEARLY_FEW = 0.3  # of the rate of deaths that is allowed
 # The values that are tried, each easier to survive than the one before.
 RF_STEPS = tuple(float(digits * 10**power) for power in range(1, 13) for digits in range(100, 1000))
 SPEED_STEPS = tuple(float(speed) for speed in range(1, 101))  # blocks/s
@@ -48,12 +48,12 @@ class Search:
         later = self.failing[self.failing.index(name) :]
         gear = [self._study.loadouts[failing] for failing in later]
 
-        def meets(attack: str, value: float) -> bool:
+        def meets(attack: str, value: float, may_guess: bool) -> bool:
             if setting == "speed":
                 eased = at_speed(encounter, value)
             else:
                 eased = encounter.changed({"power_scale": value})
-            return self._meets(attack, eased, gear)
+            return self._meets(attack, eased, gear, may_guess)
 
         if setting == "speed":
             steps = [speed for speed in SPEED_STEPS if speed > encounter.pace]
@@ -73,8 +73,9 @@ class Search:
             return Remedy(RF_STEPS[enough], hardest)
 
         # So little only recharges the shield, and a trial can do with less than it would spend.
-        def meets(attack: str, rf: float) -> bool:
-            return self._meets(attack, self._study.encounter, [loadout.changed({"rf": rf})])
+        def meets(attack: str, rf: float, may_guess: bool) -> bool:
+            gear = [loadout.changed({"rf": rf})]
+            return self._meets(attack, self._study.encounter, gear, may_guess)
 
         steps = [rf for rf in RF_STEPS[: enough + 1] if rf > loadout.rf]
         return _first_to_meet(steps, attacks, meets)
@@ -89,7 +90,9 @@ class Search:
 
         return sorted(outcomes, key=rank)
 
-    def _meets(self, attack: str, encounter: Encounter, gear: Sequence[Loadout]) -> bool:
+    def _meets(
+        self, attack: str, encounter: Encounter, gear: Sequence[Loadout], may_guess: bool
+    ) -> bool:
         """For the first of `gear`. The others' deaths are kept, in case they come to be asked."""
         # Most values that fail have too many deaths within the first few trials.
         few, deaths = min(2 * (self._allowed + 1), self._study.trials), 0
@@ -104,24 +107,28 @@ class Search:
             deaths += self._deaths[attack, encounter, stage, gear[0]]
             if deaths > self._allowed:
                 return False
+            if may_guess and deaths / stage.stop < CLEARLY_FEW * self._allowed / self._study.trials:
+                return True
         return True
 
 
 def _first_to_meet(
-    steps: Sequence[float], attacks: Sequence[str], meets: Callable[[str, float], bool]
+    steps: Sequence[float], attacks: Sequence[str], meets: Callable[[str, float, bool], bool]
 ) -> Remedy:
     """Bisect for one attack at a time, until a step meets the goal against them all.
 
+    While bisecting, `meets` may guess that a step does. The step that it ends on is tried in full.
+
     >>> least = {"mild": 2, "harsh": 7}
-    >>> _first_to_meet(range(10), list(least), lambda attack, step: step >= least[attack])
+    >>> _first_to_meet(range(10), list(least), lambda attack, step, _: step >= least[attack])
     Remedy(value=7, attack='harsh')
     """
     place, hardest = 0, attacks[0]
     while place < len(steps):
-        unmet = next((attack for attack in attacks if not meets(attack, steps[place])), None)
+        unmet = next((attack for attack in attacks if not meets(attack, steps[place], False)), None)
         if unmet is None:
             return Remedy(steps[place], hardest)
         hardest = unmet
         # This ends on a step that meets the goal and follows one that does not, or past the last.
-        place = bisect_left(steps, True, lo=place + 1, key=partial(meets, unmet))
+        place = bisect_left(steps, True, lo=place + 1, key=lambda step: meets(hardest, step, True))
     return Remedy(None, hardest)
