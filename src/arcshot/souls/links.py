@@ -72,8 +72,7 @@ class Links:
         self.child_ids = {name: bullets.column(name) for name in CHILD_FIELDS if bullets.has(name)}
         # -1 where there is no child, or its row is missing.
         self.child_places = {
-            name: np.where(ids >= 0, bullets.index_of(ids), -1)
-            for name, ids in self.child_ids.items()
+            name: _places_named(bullets, ids) for name, ids in self.child_ids.items()
         }
 
     @cached_property
@@ -211,9 +210,9 @@ class Links:
     @cached_property
     def _attack_places_by_side(self) -> list[Integers]:
         ids, tables = self._bullets.column(ATTACK_FIELD), self.source.attacks
-        real = (ids >= 0) & ~np.isin(ids, DUMMY_ATTACKS)
+        ids[np.isin(ids, DUMMY_ATTACKS)] = -1
         return [
-            np.where(real, tables[side].index_of(ids) if side in tables else -1, -1)
+            _places_named(tables[side], ids) if side in tables else np.full(len(ids), -1)
             for side in SIDES
         ]
 
@@ -343,6 +342,13 @@ def repeats(table: Table, ids: Iterable[int]) -> dict[int, int]:
     """Those of `ids` that several rows have, and how many. Only the first row is ever used."""
     repeated, counts = np.unique(table.ids[np.isin(table.ids, list(ids))], return_counts=True)
     return dict(zip(repeated[counts > 1].tolist(), counts[counts > 1].tolist(), strict=True))
+
+
+def _places_named(table: Table, ids: Integers) -> Integers:
+    """As `index_of`, but a negative id, as most are, names no row."""
+    places, naming = np.full(len(ids), -1), ids >= 0
+    places[naming] = table.index_of(ids[naming])
+    return places
 
 
 def _by_named_id(columns: list[TriggerColumn]) -> dict[int, list[Trigger]]:

@@ -69,6 +69,8 @@ class Binder:
         self._encoding = ("utf-16-be" if big else "utf-16-le") if wide else "cp932"
         self.entries = [self._entry(index, self._encoding) for index in range(total)]
         self._by_name = {entry.name.lower(): entry for entry in reversed(self.entries)}
+        files = (entry.name.rpartition(".") for entry in self.entries)
+        self.table_names = [name for name, _, suffix in files if suffix.lower() == "param"]
 
     def _number(self, form: str, at: int) -> int:
         return int(unpack(self._order + form, self.data, at, "the binder's index")[0])

@@ -112,7 +112,7 @@ class Param:
         distinct = set(offsets)
         texts = self._texts_from(min(distinct - {0})) if len(distinct) > 2 else {}
         texts |= {offset: self._text(offset) for offset in distinct - texts.keys()}
-        return [texts[offset] for offset in offsets]
+        return list(map(texts.__getitem__, offsets))
 
     def _texts_from(self, start: int) -> dict[int, str | None]:
         """By offset, the strings that follow one another from `start`, decoded at one go."""

@@ -60,10 +60,13 @@ class Definition:
         return _packed(self.name, fields)
 
 
+_definition = lru_cache(maxsize=16)(Definition)  # which files of two patches share
+
+
 @lru_cache(maxsize=16)
 def read_layouts(name: str, xml: bytes, order: str, regulation: str) -> tuple[Layout, ...]:
     """Two tables, or two files of one game, often share a definition."""
-    return tuple(Definition(name, xml, order).layouts(regulation))
+    return tuple(_definition(name, xml, order).layouts(regulation))
 
 
 def packed_layout(name: str, definitions: Iterable[str], order: str) -> Layout:
@@ -101,7 +104,8 @@ def _parse_field(text: str, order: str) -> Field:
         # Some defaults do not fit their own field.
         with suppress(ValueError):
             field.checked(default := float(found[4] or 0))
-            field = replace(field, default=default)
+            if default:
+                field = replace(field, default=default)
     else:
         array = _ARRAY.fullmatch(name)
         name, count = (array[1], int(array[2])) if array else (name, 1)

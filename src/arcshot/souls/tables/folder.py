@@ -6,6 +6,7 @@ import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from arcshot.errors import InputError, located
@@ -99,11 +100,15 @@ class Folder:
             )
         raise InputError(problem)
 
+    @cached_property
+    def _definitions(self) -> list[Path]:
+        return _definitions_in(self.path)
+
     def _definitions_of(self, row_type: str) -> Iterator[Path]:
         # A file may have any name, but most begin as their type does.
         start = row_type.replace("_", "").lower()[:5]
         paths = sorted(
-            _definitions_in(self.path),
+            self._definitions,
             key=lambda path: (not path.name.replace("_", "").lower().startswith(start), path.name),
         )
         for path in paths:

@@ -55,15 +55,14 @@ class Source:
         binder = self._archive and self._archive.binder
         if not binder:
             return [games.BULLET, *self.loose_tables]
-        files = (entry.name.rpartition(".") for entry in binder.entries)
-        return [name for name, _, suffix in files if suffix.lower() == "param"]
+        return list(binder.table_names)
 
     def table(self, name: str, row_size: int | None = None) -> Table | None:
         """A table by its name in the game, decoded when first asked for.
 
         Rows can be measured only where there are two; `row_size` is for a table with fewer.
         """
-        if name not in self._tables and name not in self.game.tables:
+        if not (name in self._tables or name in self.game.tables or name in self.table_names):
             spelt = {known.lower(): known for known in (*self.table_names, *self.game.tables)}
             name = spelt.get(name.lower(), name)
         if name not in self._tables:

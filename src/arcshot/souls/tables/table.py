@@ -205,21 +205,22 @@ class Table:
         self._names[index] = name
 
     def rename_rows(self, indices: Sequence[int], names: Sequence[str]) -> None:
-        for name in set(names):
-            self.check_name(name)
+        self._check_names(names)
         self._names = list(self.stored_names)
         for index, name in zip(indices, names, strict=True):
             self._names[index] = name
 
     def check_name(self, name: str | None) -> None:
-        if name is None:
-            return
-        if len(name) > limits.NAME_CHARACTERS or "\0" in name:
+        self._check_names([name])
+
+    def _check_names(self, names: Sequence[str | None]) -> None:
+        given = list(filter(None, names))
+        letters, store = "".join(given), self.store
+        if max(map(len, given), default=0) > limits.NAME_CHARACTERS or "\0" in letters:
             raise InputError(
                 f"a row name takes at most {limits.NAME_CHARACTERS:,} characters, and no NUL."
             )
-        store = self.store
-        encode_name(name, store.header.encoding if isinstance(store, Param) else "utf-8")
+        encode_name(letters, store.header.encoding if isinstance(store, Param) else "utf-8")
 
     def add_rows(
         self, ids: Sequence[int], data: RowBytes, names: Sequence[str | None] | None = None
@@ -228,14 +229,15 @@ class Table:
         names = [None] * len(ids) if names is None else names
         if len(self) + len(ids) > limits.ROWS:
             raise InputError(f"{self.name} cannot hold more than {limits.ROWS:,} rows.")
-        for row_id, name in zip(ids, names, strict=True):
+        for row_id in ids:
             if not LOWEST_ID <= row_id <= HIGHEST_ID:
                 raise InputError(f"row id {row_id} is too large; the highest is {HIGHEST_ID}.")
-            self.check_name(name)
+        self._check_names(names)
         new = np.asarray(ids, np.int64)
         places = np.searchsorted(np.maximum.accumulate(self._ids), new, side="right")
-        last_places = dict(zip(self._ids.tolist(), range(1, len(self) + 1), strict=True))
-        places = np.maximum(places, [last_places.get(row_id, 0) for row_id in new.tolist()])
+        if (self.index_of(new) >= 0).any():
+            last_places = dict(zip(self._ids.tolist(), range(1, len(self) + 1), strict=True))
+            places = np.maximum(places, [last_places.get(row_id, 0) for row_id in new.tolist()])
         every_id = np.concatenate([self._ids, new])
         order = np.lexsort((every_id, np.concatenate([np.arange(len(self)), places - 0.5])))
         every_name = [*self.stored_names, *names]

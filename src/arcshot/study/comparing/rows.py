@@ -1,6 +1,7 @@
 """Pairing the rows of one table across files, whose rows may have another layout."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -110,11 +111,20 @@ class Version:
             self.data = self.conversion.apply(table.data, filling)
 
     def has(self, keys: Integers) -> NDArray[np.bool_]:
-        return np.searchsorted(self._sorted, keys, "right") > np.searchsorted(self._sorted, keys)
+        if not len(self.keys):
+            return np.zeros(np.shape(keys), bool)
+        return np.asarray(self._sorted.take(self._sorted.searchsorted(keys), mode="clip") == keys)
 
     def places(self, keys: Integers) -> Integers:
-        places: Integers = self._order[np.searchsorted(self._sorted, keys)]
+        places: Integers = self._order[self._sorted.searchsorted(keys)]
         return places
+
+    def _paired(self, other: "Version") -> tuple[Any, Any]:
+        """A NumPy index into the rows of each, for those that both have."""
+        if np.array_equal(self.keys, other.keys):
+            return slice(None), slice(None)
+        ours = np.flatnonzero(other.has(self.keys))
+        return ours, other.places(self.keys[ours])
 
     def rows(self, keys: Integers) -> RowBytes:
         return self.data[self.places(keys)]
@@ -139,10 +149,9 @@ class Version:
 
     def changed(self, other: "Version") -> Integers:
         """The rows that both have, with different values."""
-        if np.array_equal(self.keys, other.keys):
-            return self.keys[rows_differ(self.data, other.data)]
-        keys = self.common(other)
-        return keys[rows_differ(self.rows(keys), other.rows(keys))]
+        ours, theirs = self._paired(other)
+        keys: Integers = self.keys[ours][rows_differ(self.data[ours], other.data[theirs])]
+        return keys
 
     def apart_from(self, other: "Version") -> Integers:
         """The rows that were changed, added or removed."""
@@ -150,8 +159,8 @@ class Version:
 
     def renamed(self, other: "Version") -> Integers:
         """Leaves out what a trip through CSV does to a name."""
-        keys = self.common(other)
-        keys = keys[np.flatnonzero(self.names(keys) != other.names(keys))]
+        ours, theirs = self._paired(other)
+        keys: Integers = self.keys[ours][self._names[ours] != other._names[theirs]]
         if is_csv(self.table) or is_csv(other.table):
             pairs = zip(self.names(keys), other.names(keys), strict=True)
             keys = keys[np.array([smithbox_name(a) != smithbox_name(b) for a, b in pairs], bool)]

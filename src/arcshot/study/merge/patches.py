@@ -97,12 +97,15 @@ def offer_new_fields(
 
     It shows as bytes that were 0 in every row, and that the patch set in nearly all of them.
     """
+    if not len(keys):
+        return
     common = base.common(patch)
-    if not len(keys) or len(common) < FEWEST_ROWS:
+    if len(common) < FEWEST_ROWS:
         return
     old, new = base.rows(common), patch.rows(common)
     unused = np.bitwise_or.reduce(old, axis=0) == 0
-    filled = unused & (np.count_nonzero(new, axis=0) >= NEARLY_ALL * len(new))
+    filled = unused & (np.bitwise_or.reduce(new, axis=0) != 0)
+    filled[filled] = np.count_nonzero(new[:, filled], axis=0) >= NEARLY_ALL * len(new)
     if not filled.any():
         return
     for whole in _cells(patch.table):

@@ -1,6 +1,7 @@
 """Merging one table: its rows, their fields, and their names."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -116,9 +117,9 @@ class TableMerge:
         if not len(gone):
             return gone
         base = self._base
-        renamed = np.intersect1d(gone, base.renamed(side))
+        renamed = np.intersect1d(gone, base.renamed(side), assume_unique=True)
         renamed = renamed[side.names(renamed) != ""]
-        changed = np.intersect1d(gone, base.changed(side))
+        changed = np.intersect1d(gone, base.changed(side), assume_unique=True)
         contested = np.union1d(changed, renamed[base.names(renamed) != ""])
         self.names_dropped += ids_of(np.setdiff1d(renamed, contested))
         return contested
@@ -157,8 +158,9 @@ class TableMerge:
         was = np.full(len(keys), "", object)
         was[known] = base.names(keys[known])
         mine, yours = ours.names(keys), theirs.names(keys)
-        we_named = np.where(known, np.isin(keys, base.renamed(ours)), mine != "")
-        they_named = np.where(known, np.isin(keys, base.renamed(theirs)), yours != "")
+        among_keys = partial(np.isin, keys, assume_unique=True)
+        we_named = np.where(known, among_keys(base.renamed(ours)), mine != "")
+        they_named = np.where(known, among_keys(base.renamed(theirs)), yours != "")
         if is_csv(theirs.table):
             they_named &= yours != ""  # as in `import`
         take = they_named.copy()
