@@ -198,7 +198,8 @@ def main():
     options = parser.parse_args()
     if options.demo is not None and options.demo < 1:
         parser.error("--demo needs 1 frame or more")
-    pygame.init()
+    pygame.display.init()
+    pygame.font.init()
     pygame.display.set_caption("arcshot")
     view = View()
     if options.demo:

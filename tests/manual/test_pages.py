@@ -31,6 +31,16 @@ def test_commands_suit_every_shell(page):
     assert [command for command in commands if re.search(r" '| #|&&|\\$", command)] == []
 
 
+def test_no_page_writes_another_pages_file():
+    """A reader who follows them all in one folder would be told that it exists."""
+    written = [
+        name
+        for page in PAGES
+        for name in re.findall(r"arcshot .*(?: -o|--plot) (\S+)", page.read_text(encoding="utf-8"))
+    ]
+    assert [name for name in written if written.count(name) > 1] == []
+
+
 def anchors_of(page):
     headings = re.findall("^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
     return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
