@@ -21,6 +21,7 @@ from arcshot.study.trials import measuring
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
     monkeypatch.setattr(measuring, "CHUNK", 8)
+    monkeypatch.setattr("arcshot.study.range.CHUNK_WORK", 1)
 
 
 def studies(executor=None):

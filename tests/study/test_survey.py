@@ -7,6 +7,7 @@ from study.modding import GHOST, darts, edited, spoilt, with_copy
 from arcshot.errors import InputError
 from arcshot.souls.flight import demo
 from arcshot.study.bullets import fire
+from arcshot.study.rig import Rig
 from arcshot.study.scene import Scene
 from arcshot.study.survey import survey
 from arcshot.study.trials import measuring
@@ -130,6 +131,29 @@ def test_heavy_rows_are_flown_in_smaller_batches_with_the_same_results(monkeypat
     assert survey(source, Scene(target=None), progress=lambda done, _: told.append(done)) == whole
     assert len(set(told)) > 3
     assert told == sorted(told)
+
+
+def test_no_heavy_row_is_flown_twice(monkeypatch):
+    heavy = GHOST | {"numShoot": 500, "life": 20, "shootAngleInterval": 1}
+    flown, run = [], Rig.run
+
+    def counted(*arguments, **options):
+        flown.append(0)  # which stays if the batch is given up
+        results = run(*arguments, **options)
+        flown[-1] = len(results.outcomes)
+        return results
+
+    monkeypatch.setattr(Rig, "run", counted)
+    survey(darts({at: heavy | {"initVellocity": at} for at in range(12)}), Scene(target=None))
+    assert sum(flown) == 12
+    assert 0 < min(flown) <= max(flown) < 12
+
+
+def test_a_survey_in_chunks_has_the_same_lines(monkeypatch):
+    scene = Scene(shots=({"kind": 400, "position": (0, 1, 20), "yaw": 180},))
+    whole = survey(demo(), scene)
+    monkeypatch.setattr("arcshot.study.survey.CHUNK", 2)
+    assert survey(demo(), scene) == whole
 
 
 def test_rows_that_cannot_be_fired_get_a_line_that_says_why():

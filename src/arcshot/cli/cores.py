@@ -1,28 +1,10 @@
-"""Putting the other cores to work."""
+"""Putting another core to work while a command starts."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from collections.abc import Callable
+from typing import TypeVar
 
 Result = TypeVar("Result")
-
-
-@contextmanager
-def all_cores() -> Iterator["Executor | None"]:
-    """A thread for each core, if there are several."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    from arcshot.engine.native.threads import available_threads
-
-    if available_threads() == 1:
-        yield None
-    else:
-        with ThreadPoolExecutor(available_threads()) as executor:
-            yield executor
 
 
 def begin(work: Callable[[], Result]) -> Callable[[], Result]:

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
+from arcshot.engine.kinds import Kind
 from arcshot.engine.native.loading import load_engine
 from arcshot.engine.packing import PackedKinds
 from arcshot.souls import Source
@@ -76,15 +77,12 @@ class _Side:
         spoilt = [root for root in roots if self._like[root] in bullets.unflyable]
         self._problems = Bullets(links.source, spoilt, side).unflyable if spoilt else {}
         self._flown = [root for root in chosen if root not in bullets.unflyable]
-        chunks = [self._flown[first : first + CHUNK] for first in range(0, len(self._flown), CHUNK)]
-        others = [int(shot.kind) for shot in scene.shots]
-        translated = bullets.kinds_of_chains((chunk + others for chunk in chunks), reading)
         packs = []
-        for chunk, kinds in zip(chunks, translated, strict=True):
-            packs.append(PackedKinds(kinds))
-            harmless = harmless_kinds(row_traits(bullets, kinds))
+        for chunk, kinds in self._chunks(bullets.chain_kinds(reading)):
+            packed, harmless = PackedKinds(kinds), harmless_kinds(row_traits(bullets, kinds))
+            packs.append((chunk, packed))
             yield Series(
-                packs[-1], scene, self._trials(chunk), partial(measures_of, harmless=harmless)
+                packed, scene, self._trials(chunk), partial(measures_of, harmless=harmless)
             )
 
         # With no target, all that is wanted is the reach.
@@ -94,9 +92,20 @@ class _Side:
         wanted = set(firsts.values())
         self._flown_free = [root for root in again if root in wanted]
         self.count = len(self._flown) + len(self._flown_free)
-        for chunk, packed in zip(chunks, packs, strict=True):
+        for chunk, packed in packs:
             if free := [root for root in chunk if root in wanted]:
                 yield Series(packed, replace(scene, target=None), self._trials(free), reaches_of)
+
+    def _chunks(
+        self, kinds_of: Callable[[list[int]], dict[str, Kind]]
+    ) -> Iterator[tuple[list[int], dict[str, Kind]]]:
+        others = [int(shot.kind) for shot in self._scene.shots]
+        done, size = 0, CHUNK
+        while chunk := self._flown[done : done + size]:
+            kinds = kinds_of(chunk + others)
+            yield chunk, kinds
+            # Rows of one long chain would otherwise have it translated again for every chunk.
+            done, size = done + len(chunk), CHUNK if len(kinds) < 2 * CHUNK else len(kinds)
 
     def _trials(self, roots: list[int]) -> list[Trial]:
         return [Trial(str(root), self._scene.seed) for root in roots]

@@ -41,14 +41,22 @@ def diff(
 ) -> None:
     """List the rows that differ, and what that does in flight. The status is 1 if any do."""
     from arcshot.study import diff as study
+    from arcshot.study.trials.executing import all_cores
 
     scene, assumptions = scene_options.scene(), assumption_options.assumptions()
     before, after = open_sources([first, second], game, names)
     wanted = {_table_named(name, before, after) for name in tables or ()}
     most = None if everything or as_json or wanted else TABLES_LISTED
-    with progress_bar("Firing") as progress:
+    with progress_bar("Firing") as progress, all_cores() as executor:
         result = study.diff(
-            before, after, scene, assumptions, shooter, most_tables=most, progress=progress
+            before,
+            after,
+            scene,
+            assumptions,
+            shooter,
+            most_tables=most,
+            executor=executor,
+            progress=progress,
         )
     if wanted:
         _keep_only(result, wanted)

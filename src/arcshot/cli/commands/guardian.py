@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arcshot.cli.cores import all_cores
 from arcshot.cli.options.results import AllOption, ForceOption, JsonOption, PlotOption
 from arcshot.cli.options.scene import SceneOptions, with_option_groups
 from arcshot.cli.output.account import present
@@ -163,6 +162,7 @@ def survive(
     from arcshot.guardian.attacks import ATTACKS
     from arcshot.study import survive as study
     from arcshot.study.encounter import Encounter
+    from arcshot.study.trials.executing import all_cores
 
     stored = None if rf is None else large_number(rf, "--rf")
     gear = _loadouts(names, file, _given(health=health, rf=stored))

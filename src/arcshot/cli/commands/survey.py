@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arcshot.cli.cores import all_cores
 from arcshot.cli.options.results import ForceOption, JsonOption, require_output
 from arcshot.cli.options.scene import AssumptionOptions, SceneOptions, with_option_groups
 from arcshot.cli.options.source import (
@@ -51,6 +50,7 @@ def survey(
         require_output(out, force, path)
     opening = open_sources([path], game, names)
     from arcshot.study import survey as study  # while the file is being unpacked
+    from arcshot.study.trials.executing import all_cores
 
     (source,) = opening
     with progress_bar("Firing") as progress, all_cores() as executor:

@@ -20,6 +20,7 @@ from arcshot.engine.world.space import movers
 from arcshot.errors import InputError
 
 Progress = Callable[[int], object]
+ENOUGH = object()  # from `progress`: start no trial after the one that is under way
 
 
 @dataclass(frozen=True)
@@ -85,8 +86,9 @@ def _fly(core: Core, request: Trials, progress: Progress | None) -> Events:
         done = 0
         while done < len(request.outcomes):
             done = core.call(Job.TRIALS, request)
-            if progress:
-                progress(done)
+            if progress and progress(done) is ENOUGH:
+                outcomes: Any = request.outcomes
+                request.outcomes = outcomes[: done + 1]
         return core.take_events()
     finally:
         state["trials"] = np.zeros((), state["trials"].dtype)

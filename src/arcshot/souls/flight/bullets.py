@@ -1,6 +1,6 @@
 """Some rows of a source with their chains and attacks, read once and translated on demand."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -135,12 +135,10 @@ class Bullets:
         translation = Translation(self.rows, Rulebook(self._facts, reading or Reading()))
         return self._translate(translation, self.ids)
 
-    def kinds_of_chains(
-        self, groups: Iterable[Sequence[int]], reading: Reading
-    ) -> Iterator[dict[str, Kind]]:
-        """For each group of rows in turn, just the kinds that it needs."""
+    def chain_kinds(self, reading: Reading) -> Callable[[list[int]], dict[str, Kind]]:
+        """A function from some rows to just their chains' kinds. Its calls share their parts."""
         translation = Translation(self.rows, Rulebook(self._facts, reading))
-        return (self._translate(translation, self._links.chain(*roots)) for roots in groups)
+        return lambda roots: self._translate(translation, self._links.chain(*roots))
 
     def _translate(self, translation: Translation, ids: list[int]) -> dict[str, Kind]:
         ids = [row_id for row_id in ids if row_id not in self.unflyable]

@@ -35,6 +35,7 @@ from arcshot.study.trials.executing import Progress
 SEEDS, FEWEST_SEEDS = 32, 2
 MOST_TRIALS = 200_000
 SCAN_WORK = 20_000_000  # in ticks of one bullet's flight: about half a second
+CHUNK_WORK = 1_000_000  # for a worker at a time
 FEWEST_SCANNED = 16  # distances, whatever they cost
 SCANNED_BEFORE_SEEDS = 40  # a launch too costly for this many distances gets fewer seeds
 RANDOM_COARSENESS = 2.5  # many seeds widen every span
@@ -61,6 +62,7 @@ class _Plan(NamedTuple):
     seeds: int
     distances: list[float]  # to scan
     is_thin: bool  # launches are so costly that no more can be spent on a table
+    chunk: int  # launches
 
 
 def range_of(
@@ -86,7 +88,7 @@ def range_of(
         raise InputError(f"seeds is {seeds!r}; use a whole number, 1 or more.")
     wanted = None if distances is None else _checked(distances)
     plan = _plan(setup, wanted, seeds)
-    sampler = Sampler(setup, plan.seeds, executor)
+    sampler = Sampler(setup, plan.seeds, executor, plan.chunk)
     sampler.fire_at(plan.distances, progress)
     refine(sampler)
     if plan.seeds == 1 and not plan.is_thin:
@@ -177,14 +179,14 @@ def _plan(setup: Setup, wanted: list[float] | None, seeds: int | None) -> _Plan:
     work_of_distance = scouting.work * seeds + (WORK_OF_SCENE if setup.aim else 0)
     most = SCAN_WORK / work_of_distance
     coarseness = RANDOM_COARSENESS if seeds > 1 else 1.0
-    is_thin = most < MOST_POINTS / 2
+    is_thin, chunk = most < MOST_POINTS / 2, ceil(CHUNK_WORK / scouting.work)
     if wanted:
         between = _thinned_scan(scouting, coarseness, max(most, 2), wanted[0], wanted[-1])
-        return _Plan(seeds, [*wanted, *between], is_thin)
+        return _Plan(seeds, [*wanted, *between], is_thin, chunk)
     distances = _thinned_scan(
         scouting, coarseness, max(most, FEWEST_SCANNED), NEAREST, FARTHEST_TRIED
     )
-    return _Plan(seeds, distances, is_thin)
+    return _Plan(seeds, distances, is_thin, chunk)
 
 
 def _thinned_scan(

@@ -8,7 +8,7 @@ from arcshot.study.range import RangeStudy, range_of, stepped
 from arcshot.study.range.wording import report
 from arcshot.study.scene import FARTHEST, Scene
 from arcshot.study.subjects import Subject
-from arcshot.study.trials.executing import Progress
+from arcshot.study.trials.executing import Progress, all_cores
 
 
 class Options(Part, frozen=True):
@@ -26,7 +26,15 @@ class Options(Part, frozen=True):
 def run(subject: Subject, scene: Scene, options: Options, progress: Progress | None) -> RangeStudy:
     steps = stepped(*options.distances) if options.distances else []
     distances = [*steps, *options.at] or None
-    return range_of(subject, scene, distances=distances, seeds=options.seeds, progress=progress)
+    with all_cores() as executor:
+        return range_of(
+            subject,
+            scene,
+            distances=distances,
+            seeds=options.seeds,
+            executor=executor,
+            progress=progress,
+        )
 
 
 STUDY = Study(

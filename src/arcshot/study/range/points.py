@@ -93,8 +93,9 @@ def scene_at(setup: Setup, distance: float) -> Scene:
 class Sampler:
     """Fires at each distance once, however often it is asked for."""
 
-    def __init__(self, setup: Setup, seeds: int, executor: Executor | None) -> None:
-        self._setup, self._executor = setup, executor
+    def __init__(self, setup: Setup, seeds: int, executor: Executor | None, chunk: int = 1) -> None:
+        """It takes more than `chunk` launches to be worth sharing out."""
+        self._setup, self._executor, self._chunk = setup, executor, chunk
         self._seeds = [(setup.scene.seed + index) % 2**63 for index in range(seeds)]
         self._points: dict[float, RangePoint] = {}
 
@@ -133,7 +134,8 @@ class Sampler:
             [Trial(setup.root, seed, feet) for feet in places for seed in self._seeds],
             harmless=setup.harmless,
             power=setup.power,
-            executor=self._executor,
+            chunk=self._chunk,
+            executor=self._executor if len(places) * count > self._chunk else None,
             progress=progress,
         )
         if not setup.tells_touches:

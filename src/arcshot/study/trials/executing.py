@@ -1,12 +1,14 @@
 """Running independent trials in chunks, here or on any `concurrent.futures.Executor`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arcshot.engine.native.threads import available_threads
 from arcshot.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,6 +19,18 @@ Progress = Callable[[int, int], object]  # told how many trials are done, and of
 
 MAX_SEED = 2**31 - 1
 WAKE_EVERY = 0.1  # s: on Windows, Ctrl-C cannot interrupt a wait
+
+
+@contextmanager
+def all_cores() -> Iterator["Executor | None"]:
+    """A thread for each core, if there are several."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    if available_threads() == 1:
+        yield None
+    else:
+        with ThreadPoolExecutor(available_threads()) as executor:
+            yield executor
 
 
 def trial_seeds(seed: int, trials: range) -> NDArray[np.int64]:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from arcshot.engine.kinds import Damage, Kind
-from arcshot.engine.world.trials import TrialResults
+from arcshot.engine.world.trials import ENOUGH, TrialResults
 from arcshot.study.launch.columns import (
     CAUSES,
     DECIMALS,
@@ -67,6 +67,7 @@ class Series(NamedTuple):
     trials: list[Trial]
     reduce: Callable[[Rig, TrialResults], list[Any]]  # such as `reaches_of`; it must pickle
     power: float = 1.0
+    chunk: int | None = None  # trials for a worker at a time, if they are too costly for CHUNK
 
 
 def measure(
@@ -76,6 +77,7 @@ def measure(
     *,
     harmless: frozenset[str] = frozenset(),
     power: float = 1.0,
+    chunk: int | None = None,
     executor: "Executor | None" = None,
     progress: Progress | None = None,
 ) -> list[Measure]:
@@ -87,7 +89,9 @@ def measure(
     >>> measured.ending, measured.damage
     ('actor', 7.0)
     """
-    series = Series(kinds, scene, list(trials), partial(measures_of, harmless=harmless), power)
+    series = Series(
+        kinds, scene, list(trials), partial(measures_of, harmless=harmless), power, chunk
+    )
     return measure_all([series], len(trials), executor, progress)[0]
 
 
@@ -108,7 +112,7 @@ def measure_all(
             if executor is None:  # it can tell progress within a chunk
                 yield partial(job.run, range(size), part_of(progress, earlier, count)), size
             else:
-                for indexes in chunks_of(size, CHUNK):
+                for indexes in chunks_of(size, min(series.chunk or CHUNK, CHUNK)):
                     yield partial(_Job.run, job, indexes), len(indexes)
             earlier += size
 
@@ -122,10 +126,6 @@ def measure_all(
 
 class _Abandoned(Exception):
     """Ends a thread's chunk early, after Ctrl-C or another chunk's error."""
-
-
-class _Overfull(Exception):
-    """A batch was given up, after this many trials, to be run in smaller ones."""
 
 
 class _Job:
@@ -144,31 +144,25 @@ class _Job:
 
     def run(self, indexes: range, progress: Progress | None = None) -> list[Any]:
         measures: list[Any] = []
-        size = CHUNK
-        while batch := indexes[len(measures) :][:size]:
-            try:
-                measures += self._run_batch(self.series.trials[batch.start : batch.stop])
-                size = min(size + size // 4 + 1, CHUNK)
-            except _Overfull as overfull:
-                size = max(overfull.args[0] // 2, 1)
+        while batch := indexes[len(measures) :][:CHUNK]:
+            measures += self._run_batch(self.series.trials[batch.start : batch.stop])
             if progress:
                 progress(len(measures), len(indexes))
         return measures
 
     def _run_batch(self, trials: list[Trial]) -> list[Any]:
+        """The results of the first of them, as many as have events that can be held at once."""
         if not hasattr(self._thread, "rig"):
             self._thread.rig = Rig(self.series.kinds, self.series.scene)
         rig: Rig = self._thread.rig
         reports = 0
 
-        def watch(done: int) -> None:
+        def watch(_done: int) -> object:
             nonlocal reports
             if self.abandoned:
                 raise _Abandoned
             reports += 1
-            can_be_split = len(trials) > max(done, 1)
-            if can_be_split and reports > REPORTS_PER_BATCH:
-                raise _Overfull(done)
+            return ENOUGH if reports >= REPORTS_PER_BATCH else None
 
         roots, seeds, targets = zip(*trials, strict=True)
         places = targets if targets[0] else None
