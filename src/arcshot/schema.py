@@ -67,14 +67,7 @@ def extent(text: str, unit: str) -> msgspec.Meta:
     return about(text, unit, low=0, high=math.inf)
 
 
-class Part(
-    msgspec.Struct,
-    frozen=True,
-    kw_only=True,
-    forbid_unknown_fields=True,
-    gc=False,
-    repr_omit_defaults=True,
-):
+class Part(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, gc=False):
     """A group of declared fields."""
 
     def __post_init__(self) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arcshot import Kind, Motion, kinds_from
+from arcshot import kinds_from
 from arcshot.errors import InputError
 
 SURVIVE = ("guardian", "survive", "fire_volley", "--trials", 20)
@@ -102,10 +102,6 @@ def test_solve_suggests_no_row_that_cannot_move_the_landing(cli, bloodborne):
 def test_a_colour_in_quotes_is_spelt_out():
     with pytest.raises(InputError, match="use 0xff0000, without quotes"):
         kinds_from({"orb": {"color": "#f00"}})
-
-
-def test_a_kind_prints_only_what_is_set():
-    assert repr(Kind(motion=Motion(speed=3.0))) == "Kind(motion=Motion(speed=3.0))"
 
 
 @pytest.mark.parametrize(
