@@ -260,9 +260,11 @@ class Links:
             [by_pc != by_npc, in_pc != in_npc, by_pc], [by_npc, in_npc, PC], _UNDECIDED
         ).astype(np.int8)
         # A fresh clone has no link to its original, but it has the same attack.
-        attacks = self._bullets.column(ATTACK_FIELD)
+        attacks = self._attack_places_by_side[PC]  # -1, for none, picks the spare last column
         waiting = np.flatnonzero((sides == _UNDECIDED) & in_pc)
-        pc, npc = (np.isin(attacks[waiting], attacks[sides == side]) for side in (PC, NPC))
+        used = np.zeros((len(SIDES), len(self.source.attacks.get("pc", ())) + 1), bool)
+        used[sides[sides != _UNDECIDED], attacks[sides != _UNDECIDED]] = True
+        pc, npc = used[:, attacks[waiting]]
         sides[waiting] = np.select([pc == npc, npc], [_UNDECIDED, NPC], PC)
         self._spread(sides)
         for place in np.flatnonzero(sides == _UNDECIDED).tolist():

@@ -19,8 +19,7 @@ from arcshot.souls.flight import Bullets, Reading
 from arcshot.souls.flight.likeness import stand_ins, with_stand_ins
 from arcshot.souls.links import Links
 from arcshot.study.bullets import bullets_for, by_shooter, settle
-from arcshot.study.bullets.attacks import cast_rows, flat_channels, row_traits
-from arcshot.study.launch.parts import harmless_kinds
+from arcshot.study.bullets.attacks import cast_rows, flat_channels, harmless_rows
 from arcshot.study.scene import Scene
 from arcshot.study.trials.executing import Progress
 from arcshot.study.trials.measuring import (
@@ -79,7 +78,7 @@ class _Side:
         self._flown = [root for root in chosen if root not in bullets.unflyable]
         packs = []
         for chunk, kinds in self._chunks(bullets.chain_kinds(reading)):
-            packed, harmless = PackedKinds(kinds), harmless_kinds(row_traits(bullets, kinds))
+            packed, harmless = PackedKinds(kinds), harmless_rows(bullets, kinds)
             packs.append((chunk, packed))
             yield Series(
                 packed, scene, self._trials(chunk), partial(measures_of, harmless=harmless)

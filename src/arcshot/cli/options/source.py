@@ -79,19 +79,21 @@ def bullet_ids(
     source: "Source", words: list[str] | None, shooter: str | None = None, *, chains: bool = False
 ) -> list[int] | None:
     """A word stands for the bullets that it fires, and with `chains` for their descendants too."""
+    if not words:
+        return None
     from arcshot.souls.casts import is_word
     from arcshot.souls.links import Links
     from arcshot.souls.picking import bullets_of
 
     ids = []
-    for word in words or ():
+    for word in words:
         if is_word(word):
             links = Links(source)
             roots = bullets_of(links, word, shooter)
             ids += links.chain(*roots) if chains else roots
         else:
             ids.append(row_number(word))
-    return list(dict.fromkeys(ids)) if words else None
+    return list(dict.fromkeys(ids))
 
 
 def open_source(path: Path, game: str | None = None, names: Path | None = None) -> "Source":

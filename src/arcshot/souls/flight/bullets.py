@@ -93,7 +93,7 @@ class Bullets:
             if table is None or not users:
                 continue
             places = table.index_of([self.rows[user].atkId_Bullet for user in users])
-            distinct = np.unique(places[places >= 0])
+            distinct = np.flatnonzero(np.bincount(places[places >= 0]))
             attacks, spoilt = fetch(table, distinct, AttackRow)
             found = dict(zip(distinct.tolist(), attacks, strict=True))
             for user, place in zip(users, places.tolist(), strict=True):

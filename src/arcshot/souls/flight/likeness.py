@@ -39,15 +39,16 @@ def stand_ins(
     ({1: 1, 2: 1, 3: 3}, {2: 2, 3: 2})
     """
     table = links.source.bullets
-    order = links.children_first(ids)
-    places = np.array(order, np.int64)
+    places = np.array(links.children_first(ids), np.int64)
     children = (column[places].tolist() for column in links.child_places.values())
     traits = _own_traits(links, places, side, in_flight_only)
     # A place stands for itself until it is reached, as one in a loop may not be. -1 is no child.
     likes = [*range(len(table)), -1]
     seen: dict[tuple[object, ...], int] = {}
-    for place, own, *below in zip(order, traits, *children, strict=True):
-        likes[place] = seen.setdefault((own, *map(likes.__getitem__, below)), place)
+    # These look up each row's children only as the loop comes to it.
+    keys = zip(traits, *(map(likes.__getitem__, column) for column in children), strict=True)
+    for place, key in zip(places.tolist(), keys, strict=True):
+        likes[place] = seen.setdefault(key, place)
     chosen = table.ids[np.take(likes, places)]
     return dict(zip(table.ids[places].tolist(), chosen.tolist(), strict=True))
 

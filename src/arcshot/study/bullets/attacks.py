@@ -17,12 +17,19 @@ from arcshot.study.launch.account import Account, HitEffect
 from arcshot.study.launch.parts import Traits, carries_attack, only_launches
 
 
-def row_traits(bullets: Bullets, kinds: Mapping[str, Kind]) -> dict[str, Traits]:
+def harmless_rows(bullets: Bullets, kinds: Mapping[str, Kind]) -> frozenset[str]:
     """An attack that the source lacks, as any does in a CSV of bullets, is taken to hurt."""
-    traits = {}
+    return frozenset(
+        name
+        for name, kind in kinds.items()
+        if not (carries_attack(kind) or bullets.lacks_attack(int(name)))
+    )
+
+
+def row_traits(bullets: Bullets, kinds: Mapping[str, Kind]) -> dict[str, Traits]:
+    traits, all_harmless = {}, harmless_rows(bullets, kinds)
     for name, kind in kinds.items():
-        row = bullets.rows[int(name)]
-        harmless = not (carries_attack(kind) or bullets.lacks_attack(int(name)))
+        row, harmless = bullets.rows[int(name)], name in all_harmless
         traits[name] = Traits(
             harmless=harmless,
             inert=harmless and only_launches(kind),

@@ -48,10 +48,12 @@ def carries_attack(kind: Kind) -> bool:
     """Whether its touch has any amount or effect."""
     damage = kind.damage
     if isinstance(damage, Damage):
-        carried = any([*damage.amounts.values(), *damage.extras.values(), len(damage.effects)])
+        carried = (
+            any(damage.amounts.values()) or any(damage.extras.values()) or bool(damage.effects)
+        )
     else:
         carried = damage != 0
-    return carried or any(_affects_victim(reaction) for reaction in kind.reactions)
+    return carried or any(map(_affects_victim, kind.reactions))
 
 
 def only_launches(kind: Kind) -> bool:

@@ -184,7 +184,7 @@ class EventReader:
     def _totals(self) -> Iterator[Total]:
         hits = self._events.hits
         order = channel_order(self._kinds)
-        for actor in np.unique(hits["actor_index"]).tolist():
+        for actor in sorted(set(hits["actor_index"].tolist())):
             own = hits["actor_index"] == actor
             sums = hits["channels"][own].sum(axis=0, dtype=np.float64)
             channels = dict.fromkeys(order, 0.0)

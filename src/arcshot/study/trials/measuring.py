@@ -195,8 +195,9 @@ def _peaks(trials: NDArray[Any], ticks: NDArray[Any], ages: NDArray[Any], count:
 
 def _distances(rig: Rig, results: TrialResults) -> NDArray[np.float64]:
     """How far from the muzzle each ending was, measured level."""
-    away = results.events.endings["position"] - np.add(rig.scene.shooter.position, rig.scene.muzzle)
-    distances: NDArray[np.float64] = np.hypot(away[:, 0], away[:, 2])
+    places = results.events.endings["position"]
+    x, _, z = np.add(rig.scene.shooter.position, rig.scene.muzzle)
+    distances: NDArray[np.float64] = np.hypot(places[:, 0] - x, places[:, 2] - z)
     return distances
 
 
