@@ -182,16 +182,24 @@ class Rig:
         power: ArrayLike = 1.0,
         speed: float | None = None,
         target_positions: ArrayLike | None = None,
+        aims: Sequence[tuple[float, float]] | None = None,
         progress: Callable[[int], object] | None = None,
     ) -> TrialResults:
         """One independent trial for each of `roots`, the names of the kinds to fire.
 
-        `seeds`, `power` and `target_positions` may be given for each trial, and replace the
-        scene's. Events of the launch itself, and not of the scene's other shots, have `tag` MAIN.
+        `seeds`, `power`, `target_positions` and `aims` (a yaw and a pitch) may be given for each
+        trial, and replace the scene's. Events of the launch itself, and not of the scene's other
+        shots, have `tag` MAIN.
         """
         scene, kinds, count = self.scene, self.world.kinds, len(roots)
         trial, launches = self._launches_of_trials(roots)
         main = launches["tag"] == MAIN
+        if aims is not None:
+            aimed, directions = (
+                launches["tag"] != OTHER,
+                np.array([direction_of(*aim) for aim in aims]),
+            )
+            launches["direction"][aimed] = directions[trial[aimed]]
         speeds = None
         if speed is not None:
             own = np.array([abs(kind.motion.speed) for kind in kinds.values()])

@@ -41,7 +41,8 @@ class Setup:
     scene: Scene  # with its `hz` filled in
     unseen: frozenset[str] = frozenset()  # the kinds that only time or pass on the chain
     power: float = 1.0
-    aim: Callable[[Scene], Scene] | None = None  # for a shooter who turns to a target that is moved
+    # For a shooter who turns to a target that is moved. It sets only the yaw and the pitch.
+    aim: Callable[[Scene], Scene] | None = None
     tells_touches: bool = True  # False where a touch only sets off the real attack
     farthest_shown: float = inf  # m: where a table by distance ends at the latest
     warnings: list[str] = field(default_factory=list)

@@ -117,7 +117,13 @@ def shown_text(value: Shown | None, field: str | None = None) -> str:
     ('1.5f', '1000000000')
     """
     if isinstance(value, int) and field and field.startswith(WORD_PREFIX):
-        number = shortest(np.array(value, np.int32).view(np.float32).item())
-        if 1e-4 <= abs(number) <= 1e7 and number == float(f"{number:.5g}"):
-            return f"{format_value(number)}f"
+        return _word_text(value)
     return format_value(value) if isinstance(value, float) else str(value)
+
+
+@lru_cache(maxsize=4096)  # a patch shows a million words, of few values
+def _word_text(word: int) -> str:
+    number = shortest(np.array(word, np.int32).view(np.float32).item())
+    if 1e-4 <= abs(number) <= 1e7 and number == float(f"{number:.5g}"):
+        return f"{format_value(number)}f"
+    return str(word)

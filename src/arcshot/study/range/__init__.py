@@ -21,7 +21,6 @@ from arcshot.study.range.points import RangePoint, Sampler, is_random
 from arcshot.study.range.scouting import (
     FARTHEST_TRIED,
     NEAREST,
-    WORK_OF_SCENE,
     Scouting,
     scan,
     scout,
@@ -176,8 +175,7 @@ def _plan(setup: Setup, wanted: list[float] | None, seeds: int | None) -> _Plan:
             f"{shown:,} distances with {seeds:,} seeds are over the limit of "
             f"{MOST_TRIALS:,} launches; use fewer."
         )
-    work_of_distance = scouting.work * seeds + (WORK_OF_SCENE if setup.aim else 0)
-    most = SCAN_WORK / work_of_distance
+    most = SCAN_WORK / (scouting.work * seeds)
     coarseness = RANDOM_COARSENESS if seeds > 1 else 1.0
     is_thin, chunk = most < MOST_POINTS / 2, ceil(CHUNK_WORK / scouting.work)
     if wanted:

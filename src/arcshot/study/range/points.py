@@ -13,7 +13,7 @@ from arcshot.engine.reactions import Spawn, Teleport
 from arcshot.study.launch.columns import DECIMALS, channel_order
 from arcshot.study.scene import Point, Scene
 from arcshot.study.subjects import Setup
-from arcshot.study.trials.executing import Progress, part_of
+from arcshot.study.trials.executing import Progress
 from arcshot.study.trials.measuring import Measure, Trial, measure
 
 HIT, TOUCH = "hit", "harmless touch"
@@ -105,14 +105,8 @@ class Sampler:
         return [self._points[distance] for distance in sorted(self._points)]
 
     def fire_at(self, distances: Iterable[float], progress: Progress | None = None) -> None:
-        new = sorted(set(distances) - self._points.keys())
-        if self._setup.aim is None:
-            self._fire(self._setup.scene, new, progress)
-            return
-        count = len(self._seeds)
-        for index, distance in enumerate(new):  # each aim is a scene of its own
-            tell = part_of(progress, index * count, len(new) * count)
-            self._fire(scene_at(self._setup, distance), [distance], tell)
+        if new := sorted(set(distances) - self._points.keys()):
+            self._fire(new, progress)
 
     def table(self, distances: Sequence[float]) -> list[RangePoint]:
         """The points at these distances, each with the same channels in the same order."""
@@ -125,17 +119,25 @@ class Sampler:
             for point in points
         ]
 
-    def _fire(self, scene: Scene, distances: list[float], progress: Progress | None) -> None:
+    def _trials_at(self, distance: float) -> list[Trial]:
+        setup, aim = self._setup, None
+        if setup.aim:
+            turned = scene_at(setup, distance)
+            aim = turned.yaw, turned.pitch
+        feet = feet_at(setup.scene, distance)
+        return [Trial(setup.root, seed, feet, aim) for seed in self._seeds]
+
+    def _fire(self, distances: list[float], progress: Progress | None) -> None:
         setup, count = self._setup, len(self._seeds)
-        places = [feet_at(scene, distance) for distance in distances]
+        trials = [trial for distance in distances for trial in self._trials_at(distance)]
         measures = measure(
             setup.kinds,
-            scene,
-            [Trial(setup.root, seed, feet) for feet in places for seed in self._seeds],
+            setup.scene,
+            trials,
             harmless=setup.harmless,
             power=setup.power,
             chunk=self._chunk,
-            executor=self._executor if len(places) * count > self._chunk else None,
+            executor=self._executor if len(trials) > self._chunk else None,
             progress=progress,
         )
         if not setup.tells_touches:

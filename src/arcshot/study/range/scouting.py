@@ -18,7 +18,7 @@ MOST_SAMPLES = 50_000  # of the paths of one launch
 MOST_PASSES = 20  # of one launch
 PASS_GAP = 3.0  # m: points on the target's line that are farther apart are separate passes
 # Work is counted in ticks of one bullet's flight. These take about as long as so many of them:
-WORK_OF_EVENT, WORK_OF_TICK, WORK_OF_LAUNCH, WORK_OF_SCENE = 20, 10, 500, 100_000
+WORK_OF_EVENT, WORK_OF_TICK, WORK_OF_LAUNCH = 20, 10, 500
 # The finest scan. A target is 0.8 m deep, and far paths change slowly with its distance.
 FINEST_STEP, FINEST_SHARE = 0.2, 0.01  # m, and as a share of the distance
 FAR_SHARE = 0.1  # the step beyond where any bullet was seen

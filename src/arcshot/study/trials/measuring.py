@@ -36,7 +36,9 @@ TRIAL_SHIFT = 34  # bits: room for twice any tick
 class Trial(NamedTuple):
     kind: Root
     seed: int
-    target: Point | None = None  # replaces the scene's; give it in all trials or in none
+    # These replace the scene's. Give each in all trials or in none.
+    target: Point | None = None
+    aim: tuple[float, float] | None = None  # yaw and pitch
 
 
 class Measure(Struct, frozen=True, gc=False):
@@ -164,10 +166,15 @@ class _Job:
             reports += 1
             return ENOUGH if reports >= REPORTS_PER_BATCH else None
 
-        roots, seeds, targets = zip(*trials, strict=True)
-        places = targets if targets[0] else None
-        power = self.series.power
-        results = rig.run(roots, seeds, power=power, target_positions=places, progress=watch)
+        roots, seeds, targets, aims = zip(*trials, strict=True)
+        results = rig.run(
+            roots,
+            seeds,
+            power=self.series.power,
+            target_positions=targets if targets[0] else None,
+            aims=aims if aims[0] else None,
+            progress=watch,
+        )
         return self.series.reduce(rig, results)
 
 
