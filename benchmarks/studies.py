@@ -1,4 +1,4 @@
-"""Whole-process time of `survey` beside `fire`, how `check` scales, and the delay of Ctrl-C.
+"""Whole-process time of `survey` beside `fire`, how `check` and `range` scale, and Ctrl-C.
 
     python benchmarks/studies.py GAME_FILES
 
@@ -19,12 +19,14 @@ from files import median_seconds
 
 from arcshot import souls
 from arcshot.study.check import check
+from arcshot.study.range import row_range
 
 ARCSHOT = [sys.executable, "-m", "arcshot"]
 # A file, a row to fire, and how many times as long as that the survey may take.
 CASES = [("bloodborne/gameparam.parambnd.dcx", 500, 2), ("eldenring/regulation.bin", 10400000, 5)]
 CHAINS = (15_000, 60_000)
 LINEAR_WITHIN = 1.5  # time per row of the long chain, over that of the short one
+VOLLEYS = (1_900, 19_000)  # shots
 INTERRUPT_WITHIN = 1.0  # s
 
 
@@ -67,6 +69,21 @@ def check_is_linear(rounds):
             f"{ratio:.2f} times that at {CHAINS[0]:,} (goal {LINEAR_WITHIN})"
         )
         yield ratio <= LINEAR_WITHIN
+
+
+def range_is_linear():
+    pellet = {"life": 2, "initVellocity": 30, "maxVellocity": 30, "hitRadius": 0.2}
+    pellet |= {"gravityOutRange": 5, "spEffectId0": 5}
+    pellet |= {"shootAngleYMaxRandom": 40, "shootAngleXMaxRandom": 20}
+    source = souls.build("er", {shots: pellet | {"numShoot": shots} for shots in VOLLEYS})
+    per_shot = []
+    for shots in VOLLEYS:
+        start = time.process_time()
+        row_range(source, shots)
+        seconds = time.process_time() - start
+        print(f"range, a random volley of {shots:,}: {seconds:.2f} s on one core")
+        per_shot.append(seconds / shots)
+    yield per_shot[1] <= LINEAR_WITHIN * per_shot[0]
 
 
 def interrupts_are_prompt(folder, scratch, environment):
@@ -118,7 +135,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("game_files", type=Path)
     parser.add_argument("--rounds", type=int, default=5)
-    parts = ["survey", "check"]
+    parts = ["survey", "check", "range"]
     if os.name == "posix":
         parts.append("interrupt")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
@@ -130,6 +147,7 @@ def main():
         runs = {
             "survey": survey_meets_goals(*places, options.rounds, environment),
             "check": check_is_linear(options.rounds),
+            "range": range_is_linear(),
             "interrupt": interrupts_are_prompt(*places, environment),
         }
         met = [result for part in options.parts for result in runs[part]]

@@ -101,6 +101,10 @@ class Links:
         """One entry of `_down`, so that following a chain costs the same in any table."""
         return [child for child in self._children[place].tolist() if child >= 0]
 
+    def _edges_for(self, starts: list[int]) -> Callable[[int], list[int] | None]:
+        """Listing every row's children first pays only for many."""
+        return self._down.get if len(starts) > MANY_ROWS else self._below
+
     def _places(self, ids: Iterable[int]) -> list[int]:
         return self._bullets.require(list(ids))
 
@@ -117,9 +121,8 @@ class Links:
 
     def chain(self, *ids: int) -> list[int]:
         """These rows and all that descend from them, each once, parents first."""
-        # Listing every row's children first pays only for many.
-        below = self._down.get if len(ids) > MANY_ROWS else self._below
-        return [self._ids[place] for place in _walk(self._places(ids), below, set())]
+        starts = self._places(ids)
+        return [self._ids[place] for place in _walk(starts, self._edges_for(starts), set())]
 
     def reached_from(self, ids: Iterable[Integers]) -> NDArray[np.bool_]:
         """Whether each row is in the chain of any id in these columns. Missing ids are skipped."""
@@ -137,8 +140,8 @@ class Links:
 
     def children_first(self, ids: Iterable[int]) -> list[int]:
         """The places of the same rows, each after its children unless they loop back to it."""
-        order, seen, down = [], set(), self._down
         stack = self._places(ids)[::-1]
+        order, seen, below = [], set(), self._edges_for(stack)
         while stack:
             place = stack.pop()
             if place < 0:  # its children are done
@@ -146,7 +149,7 @@ class Links:
             elif place not in seen:
                 seen.add(place)
                 stack.append(~place)
-                stack.extend(down.get(place, ()))
+                stack.extend(below(place) or ())
         return order
 
     def ancestors(self, *ids: int) -> list[int]:

@@ -150,7 +150,7 @@ def survey(
     [(300, 9, 3), (400, 1, 1)]
     """
     scene, reading = settle(source, scene or Scene(), assumptions)
-    table, labels = source.bullets, source.labels
+    table = source.bullets
     ids: list[int] = table.ids.tolist() if rows is None else list(dict.fromkeys(rows))
     places = range(len(table)) if rows is None else table.require(ids)
     load_engine()  # a worker would be slow at it, while this thread keeps Python busy
@@ -169,8 +169,8 @@ def survey(
     for side in sides:
         found |= side.findings(measured, cast)
     lines = []
-    for row_id, place in zip(ids, places, strict=True):
-        lines.append(Line(row_id, labels[place], *found[row_id]))
+    for row_id, label in zip(ids, source.labels_of(table, places), strict=True):
+        lines.append(Line(row_id, label, *found[row_id]))
         found[row_id] = lines[-1].shooter, None, None, REPEATED
     return lines
 

@@ -1,7 +1,7 @@
 """A game's tables as one thing to read, edit and save."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from os import PathLike
@@ -198,9 +198,11 @@ class Source:
         """A new list of every bullet's label."""
         return self.labels_of(self.bullets)
 
-    def labels_of(self, table: Table) -> list[str]:
-        rows = zip(table.ids.tolist(), table.names, strict=True)
-        return [self._label(table.name, row_id, name) for row_id, name in rows]
+    def labels_of(self, table: Table, places: Sequence[int] | None = None) -> list[str]:
+        """Of every row, or of those at some places."""
+        ids, names = table.ids.tolist(), table.stored_names
+        chosen = range(len(table)) if places is None else places
+        return [self._label(table.name, ids[at], names[at] or "") for at in chosen]
 
     def _label(self, table: str, row_id: int, own: str) -> str:
         if table == games.BULLET and row_id in self.name_list:
