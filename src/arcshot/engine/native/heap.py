@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from arcshot.engine.layout import SPAN
+from arcshot.engine.layout import SPAN, offset_of
+from arcshot.engine.state.shots import Block
 
 # The same allocator as the kernels use, so that either side can resize what the other made.
 _reallocate = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)(
@@ -43,7 +44,7 @@ def release(state: Any) -> None:
     """Free every block and buffer of a world."""
     for blocks in (state["blocks"], state["spare_blocks"]):
         for address in items(blocks, np.int64).tolist():
-            _free(address)
+            _free(ctypes.c_int64.from_address(address + offset_of(Block, "allocation")).value)
     records = [state]
     while records:
         record = records.pop()

@@ -8,7 +8,8 @@ from arcshot.engine.state.constants import FAR, NONE
 from arcshot.engine.state.shapes import Frame
 
 LANES = 256  # shots in a block
-LINE = 16  # lanes in a cache line
+CACHE_LINE = 64  # bytes
+LINE = CACHE_LINE // 4  # lanes
 
 # The block loops read only numbers, so a few values of a shot's columns stand for states.
 UNMEASURED = -1.0  # clearance: wake it in the next tick, and measure
@@ -143,6 +144,7 @@ class Block:
     has_manners: U32
     mixes_volleys: U32  # has a manner, and another kind or age than the first in its line
     lines_of: Annotated[Array[U32], MANNERS]  # the same, for each `Manner`
+    allocation: int  # the address to free
     first_row: int  # of its shots, while a column is being read
     by_id: Annotated[Array[U8], LANES]  # its lanes, in order of id
     marks: Annotated[Array[U8], LANES]  # lanes that a block loop could not finish

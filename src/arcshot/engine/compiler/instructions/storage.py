@@ -22,7 +22,7 @@ from arcshot.engine.compiler.instructions.pointers import (
 )
 from arcshot.engine.layout import U8, Array, Buffer, Item, Vec, dtype_of, offset_of
 from arcshot.engine.state.scratch import COUNTER_SPACING
-from arcshot.engine.state.shots import LANES, Block, Shot
+from arcshot.engine.state.shots import CACHE_LINE, LANES, Block, Shot
 
 
 def _reallocate(builder: Any, address: Any, size: Any) -> Any:
@@ -119,20 +119,29 @@ def address_of(record: Any) -> Any:
 define(address_of, lambda pointer: numba_type(Any)(pointer), lambda _c, _b, _s, values: values[0])
 
 
-def allocate_block() -> Block: ...
+def _allocate_block(builder: Any) -> Any:
+    size = I64(dtype_of(Block).itemsize + CACHE_LINE)
+    allocation = _reallocate(builder, BYTES(None), size)
+    cgutils.memset(builder, allocation, size, 0)
+    address = builder.ptrtoint(allocation, I64)
+    block = builder.gep(allocation, [builder.and_(builder.neg(address), I64(CACHE_LINE - 1))])
+    kept = builder.gep(block, [I64(offset_of(Block, "allocation"))])
+    builder.store(address, builder.bitcast(kept, I64.as_pointer()))
+    return block
 
 
-def _allocate_block(_context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
-    size = I64(dtype_of(Block).itemsize)
-    address = _reallocate(builder, BYTES(None), size)
-    cgutils.memset(builder, address, size, 0)
-    return address
+@instruction(_allocate_block)
+def allocate_block() -> Block:
+    """Of zeros, and placed so that each line of lanes is one cache line."""
 
 
-define(allocate_block, lambda: numba_type(Block)(), _allocate_block)
+def _free_block(builder: Any, block: Any) -> None:
+    kept = builder.gep(block, [I64(offset_of(Block, "allocation"))])
+    allocation = builder.load(builder.bitcast(kept, BYTES.as_pointer()))
+    call_python(builder, "PyMem_RawFree", ir.VoidType(), allocation)
 
 
-@instruction(lambda builder, block: call_python(builder, "PyMem_RawFree", ir.VoidType(), block))
+@instruction(_free_block)
 def free_block(block: Block) -> None: ...
 
 
