@@ -13,6 +13,7 @@ LOOP_WIDTH = 16  # lanes
 
 class Style(Enum):
     PLAIN = auto()
+    OUTLINED = auto()
     INLINED = auto()
     BLOCK_LOOP = auto()  # and inlined
 
@@ -49,6 +50,11 @@ def kernel(function: Function) -> Function:
 def lane_kernel(function: Function) -> Function:
     """A kernel that LLVM must inline, because a call would stop a block loop from vectorising."""
     return _declare(function, Style.INLINED)
+
+
+def outlined(function: Function) -> Function:
+    """A kernel that LLVM must not inline, so that its loops have the registers to themselves."""
+    return _declare(function, Style.OUTLINED)
 
 
 def block_loop(function: Function) -> Function:

@@ -1,9 +1,10 @@
 """All that kernels import from the compiler. docs/kernels.md describes the dialect."""
 
-from arcshot.engine.compiler.decorators import LOOP_WIDTH, block_loop, kernel, lane_kernel
+from arcshot.engine.compiler.decorators import LOOP_WIDTH, block_loop, kernel, lane_kernel, outlined
 from arcshot.engine.compiler.instructions.arithmetic import (
     bits,
     choose,
+    count_bits,
     fma,
     given,
     least,
@@ -51,6 +52,7 @@ __all__ = [
     "contents",
     "copy_bytes",
     "copy_vector",
+    "count_bits",
     "count_down",
     "eight_marks",
     "fma",
@@ -65,6 +67,7 @@ __all__ = [
     "location_of",
     "most",
     "nearest_squared",
+    "outlined",
     "pick",
     "prefetch",
     "put_marked_lanes",

@@ -74,6 +74,16 @@ def _optimise(module: Any, machine: Any, checked: bool) -> None:
     builder.getModulePassManager().run(module, builder)
 
 
+def _paired(module: Any) -> Any:
+    import re, itertools
+    n = itertools.count()
+    def f(m):
+        name = f"%opaque{next(n)}"
+        return f'  {name} = call ptr asm "", "=r,0"(ptr {m[2]}) nounwind memory(none) willreturn\n{m[1]}{name},'
+    text = re.sub(r"^(  (?:\S+ = load <16 x float>|store <16 x float> \S+), ptr )(%[^,]+),", f, str(module), flags=re.M)
+    return binding.parse_assembly(text)
+
+
 def _link(target: Target, folder: Path) -> None:
     """Turn `engine.o` into the library, in the same folder."""
 
@@ -101,6 +111,7 @@ def write_library(program: Program, target: Target, path: Path, listings: bool =
     machine = _machine(target)
     module = _whole_module(program, target, machine)
     _optimise(module, machine, program.checked)
+    module = _paired(module)
     if listings:
         path.with_suffix(".ll").write_text(str(module), encoding="utf-8")
         path.with_suffix(".s").write_text(machine.emit_assembly(module.clone()), encoding="utf-8")

@@ -138,13 +138,15 @@ def _lower(kernel: Rewritten, checked: bool) -> str:
         signature.return_type,
         typed.calltypes,
         mangler=lambda *_, **__: symbol_of(kernel.original),
-        inline=style is not Style.PLAIN,
+        inline=style in (Style.INLINED, Style.BLOCK_LOOP),
         noalias=False,
         abi_tags=(),
     )
     library = _Library(checked)
     with context.push_code_library(library):
         _Lower(context, library, descriptor, function).lower()
+    if style is Style.OUTLINED:
+        library.module.get_global(descriptor.mangled_name).attributes.add("noinline")
     # A check is a way out of the loop, and such a loop cannot be vectorised.
     if style is Style.BLOCK_LOOP and not checked:
         _annotate_loop(library.module.get_global(descriptor.mangled_name))

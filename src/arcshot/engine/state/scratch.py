@@ -46,6 +46,7 @@ class Scratch:
     hulls: Buffer[Hull]  # around all of each actor's move in this tick
     outliers: Buffer[Hull]  # of the few actors that moved far more than the rest
     drift: float  # clearance that the rest use up in this tick
+    rounding: float  # every actor's edges are rounded at least this much
     margin: float  # m kept clear of actors, for rounding
     waking: Buffer[bool]  # for each block, whether it has work for the serial pass
     nearby: Buffer[Touch]  # a stack of the results of searches for actors

@@ -73,6 +73,10 @@ def is_none(value: float | None) -> bool: ...
 def trailing_zeros(value: int) -> int: ...
 
 
+@instruction(lambda builder, value: builder.ctpop(value))
+def count_bits(value: int) -> int: ...
+
+
 def _scramble(builder: Any, key: Any, more: Any) -> Any:
     # SplitMix64's finaliser. Numba's own integer arithmetic may assume that nothing overflows.
     key = builder.add(key, builder.mul(builder.add(more, I64(1)), I64(0x9E3779B97F4A7C15)))

@@ -215,6 +215,7 @@ _on_buffer(contents, _contents, lambda buffer, _: numba_type(Any)(buffer))
 def _stack(builder: Any) -> Any:
     with builder.goto_entry_block():  # Numba's `alloca_once` would clear it at every call
         room = builder.alloca(ir.ArrayType(ir.FloatType(), 8 * LANES))
+        room.align = CACHE_LINE
     return builder.bitcast(room, BYTES)
 
 

@@ -164,24 +164,23 @@ def find_cell(world: State, probe: Probe) -> None:
 
 
 @lane_kernel
-def nearest_listed(
-    entries: Array[I32], hulls: Array[Hull], first: int, end: int, point: Vec
+def nearest_in_batch(
+    entries: Array[I32], hulls: Array[Hull], first: int, point: Vec, inset: float
 ) -> float:
-    """The squared distance to the nearest hull among some entries, or a few after them."""
-    entry, nearest = first, FAR * FAR
-    # Reading on into the next cell's actors does no harm, and spares most mispredicted branches.
-    while True:
-        a, b, c, d = entries[entry], entries[entry + 1], entries[entry + 2], entries[entry + 3]
-        nearest = least(nearest, nearest_squared(hulls, a, b, c, d, point))
-        entry += BATCH
-        if entry >= end:
-            return nearest
+    """The squared distance to the nearest of `BATCH` entries' hulls, each shrunk by `inset`.
+
+    Reading on into the next cell's actors does no harm, and spares mispredicted branches.
+    """
+    a, b, c, d = entries[first], entries[first + 1], entries[first + 2], entries[first + 3]
+    return nearest_squared(hulls, a, b, c, d, point, inset)
 
 
 @kernel
 def measure_nearest(world: State, probe: Probe) -> None:
     entries, hulls = contents(world.grid.entries), contents(world.scratch.hulls)
-    listed = nearest_listed(entries, hulls, probe.first, probe.end, probe.point)
+    listed = FAR * FAR
+    for first in range(probe.first, probe.end, BATCH):
+        listed = least(listed, nearest_in_batch(entries, hulls, first, probe.point, 0.0))
     probe.nearest = least(sqrt(listed), probe.unlisted)
 
 

@@ -1,6 +1,6 @@
 """Actors' moves in a tick, and what they cost the shots' clearances."""
 
-from arcshot.engine.compiler.dialect import append, kernel, most, resize
+from arcshot.engine.compiler.dialect import append, kernel, least, most, resize
 from arcshot.engine.kernels.collision.actors import middle_of
 from arcshot.engine.kernels.collision.grid import MAX_SLACK, rebuild_grid
 from arcshot.engine.kernels.math.angles import angle
@@ -25,6 +25,7 @@ from arcshot.engine.state.world import State
 NOWHERE = Hull(Vec(FAR, FAR, FAR), ZERO)
 OUTLIER_STRIDE = 0.5  # m: a shorter move is never worth treating apart
 MAX_OUTLIERS = 8  # with more, waking every shot is cheaper
+LARGEST_ROUNDING = 10.0  # m: screening takes off what it adds, so more would cost precision
 HEADROOM = 0.05  # m
 RISES_AHEAD = 30.0  # ticks for which a climbing actor is given room
 
@@ -84,6 +85,7 @@ def advance_actors(world: State) -> None:
     resize(world.scratch.outliers, 0)
     world.scratch.middles[0], world.scratch.hulls[count] = ZERO, NOWHERE
     longest, total, top, extent, jumps = 0.0, 0.0, -FAR, world.terrain.extent, False
+    rounding = LARGEST_ROUNDING
     for slot in range(count):
         actor = world.actors[slot]
         if not actor.present:
@@ -98,7 +100,9 @@ def advance_actors(world: State) -> None:
         actor.stride, actor.previous = stride, actor.feet
         distance, top = length(stride), most(top, hull.middle.y + hull.size.y)
         longest, total, jumps = most(longest, distance), total + distance, jumps | actor.jumped
+        rounding = least(rounding, actor.rounding)
         extent = most(extent, abs(middle.x) + abs(middle.y) + abs(middle.z))
+    world.scratch.rounding = rounding
     world.scratch.margin = SKIN + 4.0 * ROUNDING * (extent + longest)
     threshold = max(4.0 * total / float(max(count, 1)), OUTLIER_STRIDE)
     world.grid.slack += longest

@@ -11,11 +11,13 @@ from arcshot.engine.compiler.dialect import (
     block_loop,
     choose,
     contents,
+    count_bits,
     copy_vector,
     kernel,
     lane_kernel,
     least,
     most,
+    outlined,
     scratch,
     shot_in,
 )
@@ -31,9 +33,12 @@ from arcshot.engine.kernels.motion.rounding import (
     position_after,
     starts_creeping,
 )
-from arcshot.engine.kernels.motion.screening import TRUSTED, screen
+from arcshot.engine.kernels.motion.screening import TRUSTED, Starts, put_back, screen
 from arcshot.engine.kernels.patterns.loops import follow_patterns
 from arcshot.engine.kernels.storage.blocks import fetch, fetch_header, note_needs
+from arcshot.engine.kernels.storage.fetching import Fetcher, fetch_more, fetcher_for
+from arcshot.engine.kernels.storage.lines import first_lane, later_lines, lines_in_use
+from arcshot.engine.kernels.motion.homing_loops import steer_few, steer_lines
 from arcshot.engine.kernels.storage.marks import list_marks, sort_woken, wake_all
 from arcshot.engine.layout import Array, Vec
 from arcshot.engine.state.constants import NEVER, NONE
@@ -54,43 +59,6 @@ from arcshot.engine.state.shots import (
 from arcshot.engine.state.world import State
 
 
-class Bearings:
-    """Where each lane's aim point lies: a `Resolved`, in columns, and what `turn_by` needs."""
-
-    ahead: Annotated[Array[float], LANES]
-    x: Annotated[Array[float], LANES]
-    y: Annotated[Array[float], LANES]
-    z: Annotated[Array[float], LANES]
-    shrink: Annotated[Array[float], LANES]  # 0 or NaN if the block loops are not to turn it
-
-
-@block_loop
-def sight_lanes(
-    block: Block, first: int, end: int, targets: Array[Vec], out: Bearings, aims_off: bool
-) -> None:
-    """Marks the shots whose targets are nearly straight behind them, for `turn`."""
-    for lane in range(first, end):
-        shot = shot_in(block, lane)
-        aim_point = targets[lane] + shot.aim if aims_off else targets[lane]
-        way = resolved(shot.heading, aim_point - shot.position)
-        radicand = turn_radicand(way, shot.turn_cosec_squared)
-        turns = (squared(way) >= shot.stop_squared) & (shot.speed > 0.0)
-        out.x[lane], out.y[lane], out.z[lane] = way.aside.x, way.aside.y, way.aside.z
-        out.ahead[lane] = way.ahead
-        out.shrink[lane] = choose(turns, 1.0, 0.0) / sqrt(radicand)
-        block.marks[lane] = radicand < squared(way)
-
-
-@block_loop
-def turn_lanes(block: Block, first: int, end: int, bearings: Bearings) -> None:
-    """Apart from `sight_lanes`, since the processor cannot overlap chains as long as both."""
-    for lane in range(first, end):
-        shot, shrink = shot_in(block, lane), bearings.shrink[lane]
-        aside = Vec(bearings.x[lane], bearings.y[lane], bearings.z[lane])
-        turned = turn_by(shot.heading, Resolved(bearings.ahead[lane], aside), shrink, shot.turn_cos)
-        shot.heading = choose(shrink > 0.0, turned, shot.heading)
-
-
 class Pace(NamedTuple):
     """What a tick's moves share."""
 
@@ -100,9 +68,10 @@ class Pace(NamedTuple):
 
 
 @block_loop
-def fall_lanes(block: Block, first: int, end: int, wind: Vec, blown: bool) -> None:
+def fall_lanes(block: Block, first: int, count: int, wind: Vec, blown: bool) -> None:
     """The first part of `propel`. With the rest in one loop, the registers would not do."""
-    for lane in range(first, end):
+    for index in range(count):
+        lane = first + index
         shot = shot_in(block, lane)
         # Adding -0.0 changes no float, so the compiler drops those sums.
         weight = Vec(-0.0, -shot.gravity, -0.0)
@@ -111,17 +80,20 @@ def fall_lanes(block: Block, first: int, end: int, wind: Vec, blown: bool) -> No
 
 
 @block_loop
-def coast_lanes(block: Block, first: int, end: int, pace: Pace, fell: bool, slow: bool) -> None:
-    """Finish propelling, move the shots that nothing can happen to, and mark the others."""
-    for lane in range(first, end):
+def coast_lanes(
+    block: Block, first: int, count: int, starts: Starts, pace: Pace, fell: bool, slow: bool
+) -> None:
+    """Finish propelling, move, and mark the shots that something may have happened to."""
+    for index in range(count):
+        lane = first + index
         shot = shot_in(block, lane)
+        start, path = shot.position, shot.path
         shot.speed = limited(shot, shot.speed if fell else accelerated(shot))
-        dithers = slow & creeps(shot)
-        height = position_after(shot, shot.speed, pace.dither, dithers).y
-        shot.clearance = shot.clearance - shot.speed - pace.drift
-        wakes = (shot.clearance < 0.0) | (height < shot.floor)
-        move_ahead(shot, choose(wakes, 0.0, shot.speed), pace.dither, dithers)
-        block.marks[lane] = wakes
+        move_ahead(shot, shot.speed, pace.dither, slow & creeps(shot))
+        shot.clearance = shot.clearance - pace.drift - shot.speed
+        wakes = least(shot.clearance, shot.position.y - shot.floor) < 0.0
+        starts.x[lane], starts.y[lane], starts.z[lane] = start
+        starts.path[lane], block.marks[lane] = path, wakes
 
 
 @block_loop
@@ -151,78 +123,44 @@ def find_creeping_lanes(block: Block) -> None:
 
 
 @kernel
-def whole_lines(block: Block) -> int:
-    """Lanes past the count hold zeros or old shots. Running them beats a scalar tail."""
-    return 0 if block.count < LINE // 4 else (block.count + LINE - 1) & -LINE
+def coast_few(block: Block, starts: Starts, pace: Pace) -> None:
+    for lane in range(block.count):
+        fall_lanes(block, lane, 1, pace.wind, True)
+        coast_lanes(block, lane, 1, starts, pace, True, True)
 
 
 @lane_kernel
-def has_line(lines: int, first_lane: int) -> bool:
-    return (lines >> (first_lane // LINE)) & 1 != 0
+def fall_lines(block: Block, lines: int, fetcher: Fetcher, wind: Vec, blown: bool) -> Fetcher:
+    while lines:
+        fetcher = fetch_more(fetcher)
+        fall_lanes(block, first_lane(lines), LINE, wind, blown)
+        lines = later_lines(lines)
+    return fetcher
 
 
-@kernel
-def steer_block(
-    world: State, block: Block, following: Block, targets: Array[Vec], bearings: Bearings
-) -> None:
-    middles, count, homes = contents(world.scratch.middles), whole_lines(block), block.homes
-    for lane in range(block.count, count):
-        shot_in(block, lane).target = NONE
-    for first in range(0, count, LINE):
-        if has_line(homes, first):
-            for lane in range(first, first + LINE):
-                copy_vector(targets, lane, middles, shot_in(block, lane).target + 1)
-    for first in range(0, count, LINE):
-        if has_line(following.homes, first):
-            fetch(following, first, TURNING, AIMING)
-        if not has_line(homes, first):
-            for lane in range(first, first + LINE):
-                block.marks[lane] = 0
-        elif has_line(block.aims_off, first):
-            fetch(following, first, AIMING, CHECKING)
-            sight_lanes(block, first, first + LINE, targets, bearings, True)
-        else:
-            sight_lanes(block, first, first + LINE, targets, bearings, False)
-    for lane in range(count, block.count):
-        copy_vector(targets, lane, middles, shot_in(block, lane).target + 1)
-        sight_lanes(block, lane, lane + 1, targets, bearings, True)
-    for index in range(list_marks(block)):
-        shot = shot_in(block, block.woken[index])
-        wanted = world.scratch.middles[shot.target + 1] + shot.aim - shot.position
-        if may_turn(shot, wanted) and shot.speed > 0.0:
-            turn(shot, world.model.rules[shot.kind], wanted)
-        bearings.shrink[block.woken[index]] = 0.0
-    for first in range(0, count, LINE):
-        if has_line(homes, first):
-            turn_lanes(block, first, first + LINE, bearings)
-    for lane in range(count, block.count):
-        turn_lanes(block, lane, lane + 1, bearings)
+@lane_kernel
+def coast_lines(
+    block: Block, lines: int, fetcher: Fetcher, starts: Starts, pace: Pace, fell: bool, slow: bool
+) -> Fetcher:
+    while lines:
+        fetcher = fetch_more(fetcher)
+        coast_lanes(block, first_lane(lines), LINE, starts, pace, fell, slow)
+        lines = later_lines(lines)
+    return fetcher
 
 
-@kernel
-def coast_block(block: Block, following: Block, pace: Pace) -> None:
-    count, creeping = whole_lines(block), block.creeps
-    blown = pace.wind != ZERO
-    falls = ~0 if blown else block.falls | creeping  # which spares a variant of the loop
-    for first in range(0, count, LINE):
-        if has_line(falls, first):
-            fetch(following, first, FORCES, TURNING)
-            if blown:
-                fall_lanes(block, first, first + LINE, pace.wind, True)
-            else:
-                fall_lanes(block, first, first + LINE, ZERO, False)
-    for first in range(0, count, LINE):
-        fetch(following, first, MOVING, FORCES)
-        if has_line(creeping, first):
-            coast_lanes(block, first, first + LINE, pace, True, True)
-        elif has_line(falls, first):
-            coast_lanes(block, first, first + LINE, pace, True, False)
-        else:
-            fetch(following, first, FORCES, FALLING)
-            coast_lanes(block, first, first + LINE, pace, False, False)
-    for lane in range(count, block.count):
-        fall_lanes(block, lane, lane + 1, pace.wind, True)
-        coast_lanes(block, lane, lane + 1, pace, True, True)
+@outlined
+def coast_block(block: Block, fetcher: Fetcher, starts: Starts, pace: Pace) -> None:
+    lines, creeping = lines_in_use(block), block.creeps
+    if pace.wind == ZERO:
+        falling = block.falls | creeping  # which spares a variant of the loop
+        fetcher = fall_lines(block, falling, fetcher, ZERO, False)
+    else:
+        falling = lines
+        fetcher = fall_lines(block, falling, fetcher, pace.wind, True)
+    fetcher = coast_lines(block, lines & ~falling, fetcher, starts, pace, False, False)
+    fetcher = coast_lines(block, falling & ~creeping, fetcher, starts, pace, True, False)
+    coast_lines(block, creeping, fetcher, starts, pace, True, True)
 
 
 @kernel
@@ -250,7 +188,6 @@ def cut_clearances(world: State, block: Block) -> None:
 @kernel
 def fly_block(world: State, block: Block, following: Block) -> None:
     """Leaves the lanes that need the serial pass in `woken`."""
-    fetch_header(following)
     if not block.vectorised:
         wake_all(block)
         return
@@ -259,18 +196,29 @@ def fly_block(world: State, block: Block, following: Block) -> None:
     if world.tick >= block.due:
         block.due = call_due_lanes(block, world.tick)
     cut_clearances(world, block)
-    if block.homes:
-        steer_block(world, block, following, scratch(), scratch())
+    steps = (block.count + LINE - 1) // LINE + 2 * count_bits(block.homes) + count_bits(block.falls)
+    end = CHECKING if following.aims_off else AIMING if following.homes else TURNING if following.falls else FALLING
+    fetcher = fetcher_for(following, MOVING, end, steps)
     if block.has_manners:
         follow_patterns(world, block)
-    wind = world.wind * world.settings.dt
-    coast_block(block, following, Pace(world.scratch.drift, world.scratch.dither, wind))
+    starts: Starts = scratch()
+    pace = Pace(world.scratch.drift, world.scratch.dither, world.wind * world.settings.dt)
+    if block.count < LINE // 4:
+        if block.homes:
+            steer_few(world, block, scratch(), scratch())
+        coast_few(block, starts, pace)
+    else:
+        if block.homes:
+            fetcher = steer_lines(world, block, fetcher, scratch(), scratch())
+        coast_block(block, fetcher, starts, pace)
     if world.scratch.sampling:
+        for lane in range(block.count):
+            put_back(block, starts, lane)
         wake_all(block)
         return
     block.woken_count = list_marks(block)
     if block.woken_count:
-        screen(world, block, block.woken_count, scratch())
+        screen(world, block, block.woken_count, starts, scratch())
     if block.woken_count > 1:
         sort_woken(block)
 
@@ -285,5 +233,6 @@ def fly_blocks(world: State, first: int, count: int, start: int, stop: int) -> N
     for step in range(start, stop):
         following = world.blocks[origin + way * min(step + 1, count - 1)]
         block = world.blocks[origin + way * step]
+        fetch_header(world.blocks[origin + way * min(step + 2, count - 1)])
         fly_block(world, block, following)
         world.scratch.waking[origin + way * step] = block.woken_count > 0

@@ -1,0 +1,133 @@
+"""The block loops that turn homing shots."""
+
+from math import sqrt
+from typing import Annotated
+
+from arcshot.engine.compiler.dialect import (
+    address_of,
+    at,
+    location_of,
+    block_loop,
+    choose,
+    contents,
+    copy_vector,
+    kernel,
+    lane_kernel,
+    outlined,
+    shot_in,
+)
+from arcshot.engine.kernels.math.frames import Resolved, resolved, squared, turn_by, turn_radicand
+from arcshot.engine.kernels.motion.propulsion import may_turn, turn
+from arcshot.engine.kernels.storage.fetching import Fetcher, fetch_more
+from arcshot.engine.kernels.storage.lines import first_lane, later_lines
+from arcshot.engine.kernels.storage.marks import list_marks
+from arcshot.engine.layout import Array, Vec
+from arcshot.engine.state.constants import NONE
+from arcshot.engine.state.shots import LANES, LINE, Block
+from arcshot.engine.state.world import State
+
+
+class Bearings:
+    """Where each lane's aim point lies: a `Resolved`, in columns, and what `turn_by` needs."""
+
+    ahead: Annotated[Array[float], LANES]
+    x: Annotated[Array[float], LANES]
+    y: Annotated[Array[float], LANES]
+    z: Annotated[Array[float], LANES]
+    shrink: Annotated[Array[float], LANES]  # 0 or NaN if the block loops are not to turn it
+
+
+@lane_kernel
+def vectors_from(vectors: Array[Vec], first: int) -> Array[Vec]:
+    rest: Array[Vec] = at(location_of(address_of(vectors)) + 12 * first)
+    return rest
+
+
+@lane_kernel
+def gather_targets(
+    block: Block, first: int, count: int, middles: Array[Vec], targets: Array[Vec]
+) -> None:
+    line = vectors_from(targets, first)
+    for index in range(count):
+        copy_vector(line, index, middles, shot_in(block, first + index).target + 1)
+
+
+@block_loop
+def sight_lanes(
+    block: Block, first: int, count: int, targets: Array[Vec], out: Bearings, aims_off: bool
+) -> None:
+    """Marks the shots whose targets are nearly straight behind them, for `turn_marked`."""
+    for index in range(count):
+        lane = first + index
+        shot = shot_in(block, lane)
+        aim_point = targets[lane] + shot.aim if aims_off else targets[lane]
+        way = resolved(shot.heading, aim_point - shot.position)
+        radicand = turn_radicand(way, shot.turn_cosec_squared)
+        turns = (squared(way) >= shot.stop_squared) & (shot.speed > 0.0)
+        out.x[lane], out.y[lane], out.z[lane] = way.aside
+        out.ahead[lane] = way.ahead
+        out.shrink[lane] = choose(turns, 1.0, 0.0) / sqrt(radicand)
+        block.marks[lane] = radicand < squared(way)
+
+
+@kernel
+def turn_marked(world: State, block: Block, bearings: Bearings) -> None:
+    for index in range(list_marks(block)):
+        shot = shot_in(block, block.woken[index])
+        wanted = world.scratch.middles[shot.target + 1] + shot.aim - shot.position
+        if may_turn(shot, wanted) and shot.speed > 0.0:
+            turn(shot, world.model.rules[shot.kind], wanted)
+        bearings.shrink[block.woken[index]] = 0.0
+
+
+@block_loop
+def turn_lanes(block: Block, first: int, count: int, bearings: Bearings) -> None:
+    """Apart from `sight_lanes`, since the processor cannot overlap chains as long as both."""
+    for index in range(count):
+        lane = first + index
+        shot, shrink = shot_in(block, lane), bearings.shrink[lane]
+        aside = Vec(bearings.x[lane], bearings.y[lane], bearings.z[lane])
+        turned = turn_by(shot.heading, Resolved(bearings.ahead[lane], aside), shrink, shot.turn_cos)
+        shot.heading = choose(shrink > 0.0, turned, shot.heading)
+
+
+@kernel
+def steer_few(world: State, block: Block, targets: Array[Vec], bearings: Bearings) -> None:
+    gather_targets(block, 0, block.count, contents(world.scratch.middles), targets)
+    for lane in range(block.count):
+        sight_lanes(block, lane, 1, targets, bearings, True)
+    turn_marked(world, block, bearings)
+    for lane in range(block.count):
+        turn_lanes(block, lane, 1, bearings)
+
+
+@outlined
+def steer_lines(
+    world: State, block: Block, fetcher: Fetcher, targets: Array[Vec], bearings: Bearings
+) -> Fetcher:
+    middles = contents(world.scratch.middles)
+    for lane in range(block.count, (block.count + LINE - 1) & -LINE):
+        shot_in(block, lane).target = NONE
+    for lane in range(LANES):
+        block.marks[lane] = 0
+    lines = block.homes
+    while lines:
+        gather_targets(block, first_lane(lines), LINE, middles, targets)
+        lines = later_lines(lines)
+    lines = block.homes & ~block.aims_off
+    while lines:
+        fetcher = fetch_more(fetcher)
+        sight_lanes(block, first_lane(lines), LINE, targets, bearings, False)
+        lines = later_lines(lines)
+    lines = block.aims_off
+    while lines:
+        fetcher = fetch_more(fetcher)
+        sight_lanes(block, first_lane(lines), LINE, targets, bearings, True)
+        lines = later_lines(lines)
+    turn_marked(world, block, bearings)
+    lines = block.homes
+    while lines:
+        fetcher = fetch_more(fetcher)
+        turn_lanes(block, first_lane(lines), LINE, bearings)
+        lines = later_lines(lines)
+    return fetcher
