@@ -277,8 +277,9 @@ def pack(
     pack_costs(rules, kinds, names.materials)
     channels = _pack_damage(rules, rows)
     points = _pack_curves(rules, rows)
+    reactions = _pack_reactions(rules, kinds, names)
     choose_paths(rules)
-    return Tables(rules, _pack_reactions(rules, kinds, names), points, channels, names.materials)
+    return Tables(rules, reactions, points, channels, names.materials)
 
 
 class PackedKinds(Mapping[str, Kind]):

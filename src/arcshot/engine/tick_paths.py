@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from arcshot.engine.kinds import Kind
 from arcshot.engine.kinds.motion import Curve
 from arcshot.engine.layout import code
+from arcshot.engine.state.model import Moment
 from arcshot.schema import Field, fields_of
 
 Names = tuple[str, ...]
@@ -40,6 +41,7 @@ _PLAIN_LAUNCH = (
     *("whole_ticks", "rough_aim"),
     *("upright", "lead_window"),  # which need a fan or a lead to act
 )
+_ALIKE_HOMING = ("turn_rate", "start", "stop", "height", "prey")
 
 
 @cache
@@ -114,9 +116,24 @@ def _suits_batches(rules: NDArray[Any]) -> Kinds:
     return suits
 
 
+def _is_born_alike(rules: NDArray[Any]) -> Kinds:
+    """Whether one shot leaves as it is aimed, with nothing drawn by chance or found by search."""
+    alike: Kinds = (
+        _sets_only(rules, "launch", ())
+        & _sets_only(rules, "homing", _ALIKE_HOMING)
+        & ~(rules["serial"] | rules["patterned"])
+        & (rules["lifetime_jitter"] == 0)
+        & (rules["motion"]["speed"] >= 0)
+        & (rules["motion"]["first_tick"] == code("full"))
+        & (rules["triggers"] & (1 << Moment.PULSE | 1 << Moment.LAUNCH) == 0)
+    )
+    return alike
+
+
 def choose_paths(rules: NDArray[Any]) -> None:
     rules["patterned"] = _has_manner(rules) | (rules["speeds"]["size"] > 0)
     rules["repeats"] = (rules["launch"]["interval"] > 0) | (rules["launch"]["volleys"] > 1)
     rules["serial"] = ~_suits_block_loops(rules)
     rules["batched"] = _suits_batches(rules)
     rules["plain_launch"] = _sets_only(rules, "launch", _PLAIN_LAUNCH)
+    rules["born_alike"] = _is_born_alike(rules)

@@ -15,6 +15,7 @@ class Style(Enum):
     PLAIN = auto()
     OUTLINED = auto()
     INLINED = auto()
+    UNROLLED = auto()  # and inlined
     BLOCK_LOOP = auto()  # and inlined
 
 
@@ -55,6 +56,11 @@ def lane_kernel(function: Function) -> Function:
 def outlined(function: Function) -> Function:
     """A kernel that LLVM must not inline, so that its loops have the registers to themselves."""
     return _declare(function, Style.OUTLINED)
+
+
+def unrolled(function: Function) -> Function:
+    """A kernel that is one loop of a constant length, which LLVM must inline and write out."""
+    return _declare(function, Style.UNROLLED)
 
 
 def block_loop(function: Function) -> Function:

@@ -1,6 +1,13 @@
 """All that kernels import from the compiler. docs/kernels.md describes the dialect."""
 
-from arcshot.engine.compiler.decorators import LOOP_WIDTH, block_loop, kernel, lane_kernel, outlined
+from arcshot.engine.compiler.decorators import (
+    LOOP_WIDTH,
+    block_loop,
+    kernel,
+    lane_kernel,
+    outlined,
+    unrolled,
+)
 from arcshot.engine.compiler.instructions.arithmetic import (
     bits,
     choose,
@@ -80,5 +87,6 @@ __all__ = [
     "shot_in",
     "ticks_in",
     "trailing_zeros",
+    "unrolled",
     "wipe",
 ]

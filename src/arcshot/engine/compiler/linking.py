@@ -75,12 +75,21 @@ def _optimise(module: Any, machine: Any, checked: bool) -> None:
 
 
 def _paired(module: Any) -> Any:
-    import re, itertools
+    import itertools
+    import re
+
     n = itertools.count()
+
     def f(m):
         name = f"%opaque{next(n)}"
         return f'  {name} = call ptr asm "", "=r,0"(ptr {m[2]}) nounwind memory(none) willreturn\n{m[1]}{name},'
-    text = re.sub(r"^(  (?:\S+ = load <16 x float>|store <16 x float> \S+), ptr )(%[^,]+),", f, str(module), flags=re.M)
+
+    text = re.sub(
+        r"^(  (?:\S+ = load <16 x float>|store <16 x float> \S+), ptr )(%[^,]+),",
+        f,
+        str(module),
+        flags=re.M,
+    )
     return binding.parse_assembly(text)
 
 

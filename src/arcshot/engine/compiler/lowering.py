@@ -85,15 +85,9 @@ class _DistinctNode(llvm.MDValue):
         super().descr(text)
 
 
-def _annotate_loop(function: Any) -> None:
-    module = function.module
-    accesses, loop = _DistinctNode(module), _DistinctNode(module)
-    loop.operands = (
-        loop,
-        module.add_metadata(["llvm.loop.vectorize.width", I32(LOOP_WIDTH)]),
-        module.add_metadata(["llvm.loop.interleave.count", I32(1)]),
-        module.add_metadata(["llvm.loop.parallel_accesses", accesses]),
-    )
+def _hint_loop(function: Any, *hints: list[Any]) -> None:
+    loop = _DistinctNode(function.module)
+    loop.operands = (loop, *map(function.module.add_metadata, hints))
     # Numba names each block after its offset in the bytecode, so a jump back closes the loop.
     offsets = {
         block: int(block.name[1:].partition(".")[0])
@@ -101,12 +95,34 @@ def _annotate_loop(function: Any) -> None:
         if block.name.startswith("B")
     }
     for block in function.blocks:
-        for step in block.instructions:
-            if isinstance(step, llvm.LoadInstr | llvm.StoreInstr | llvm.CallInstr):
-                step.set_metadata("llvm.access.group", accesses)
         targets = [offsets[target] for target in block.terminator.operands if target in offsets]
         if min(targets, default=offsets.get(block, 0)) < offsets.get(block, 0):
             block.terminator.set_metadata("llvm.loop", loop)
+
+
+def _vectorise(function: Any) -> None:
+    accesses = _DistinctNode(function.module)
+    for block in function.blocks:
+        for step in block.instructions:
+            if isinstance(step, llvm.LoadInstr | llvm.StoreInstr | llvm.CallInstr):
+                step.set_metadata("llvm.access.group", accesses)
+    _hint_loop(
+        function,
+        ["llvm.loop.vectorize.width", I32(LOOP_WIDTH)],
+        ["llvm.loop.interleave.count", I32(1)],
+        ["llvm.loop.parallel_accesses", accesses],
+    )
+
+
+def _apply_style(function: Any, style: Style, checked: bool) -> None:
+    if style is Style.OUTLINED:
+        function.attributes.add("noinline")
+    elif checked:
+        return  # a check is a way out of a loop, which then has to stay as it is
+    elif style is Style.UNROLLED:
+        _hint_loop(function, ["llvm.loop.unroll.full"])
+    elif style is Style.BLOCK_LOOP:
+        _vectorise(function)
 
 
 def _narrowed(value: Any) -> Any:
@@ -138,18 +154,14 @@ def _lower(kernel: Rewritten, checked: bool) -> str:
         signature.return_type,
         typed.calltypes,
         mangler=lambda *_, **__: symbol_of(kernel.original),
-        inline=style in (Style.INLINED, Style.BLOCK_LOOP),
+        inline=style not in (Style.PLAIN, Style.OUTLINED),
         noalias=False,
         abi_tags=(),
     )
     library = _Library(checked)
     with context.push_code_library(library):
         _Lower(context, library, descriptor, function).lower()
-    if style is Style.OUTLINED:
-        library.module.get_global(descriptor.mangled_name).attributes.add("noinline")
-    # A check is a way out of the loop, and such a loop cannot be vectorised.
-    if style is Style.BLOCK_LOOP and not checked:
-        _annotate_loop(library.module.get_global(descriptor.mangled_name))
+    _apply_style(library.module.get_global(descriptor.mangled_name), style, checked)
     return str(library.module)
 
 

@@ -116,6 +116,15 @@ CHECKING = offset_of(Shot, "kind") // 4
 COLD = offset_of(Shot, "look") // 4
 
 
+class Mould:
+    """A shot as it was born, to make others like it. See `kernels.reactions.moulds`."""
+
+    born: I32
+    expires: I32
+    due: I32
+    words: Annotated[Array[U32], WORDS]
+
+
 class Block:
     """Shots of neighbouring ids. A dead one keeps its lane until the block is repacked.
 

@@ -10,7 +10,7 @@ from arcshot.engine.state.emitters import Emitter
 from arcshot.engine.state.model import Model, Settings
 from arcshot.engine.state.scratch import Scratch, Sharing, TrialProgress, VoxelScratch
 from arcshot.engine.state.shapes import Box
-from arcshot.engine.state.shots import Block
+from arcshot.engine.state.shots import Block, Mould
 from arcshot.engine.state.terrain import Terrain
 
 
@@ -80,6 +80,8 @@ class State:
     deaths: int  # since blocks were last compacted
     untidy: bool  # they should be again
     spare_blocks: Buffer[Annotated[Block, POINTER]]
+    moulds: Buffer[Mould]
+    mould_numbers: Buffer[I32]  # two for each kind: its place in `moulds` plus 1, or 0
     group_sizes: Annotated[Array[I32], GROUPS]
     ward_count: int
     memory_limit: int  # entries at which to ask for the stale ones to be dropped

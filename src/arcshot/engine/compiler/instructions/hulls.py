@@ -49,7 +49,9 @@ def _nearest(builder: Any, hulls: Any, *values: Any) -> Any:
 
 
 @instruction(_nearest)
-def nearest_squared(hulls: Array[Hull], a: int, b: int, c: int, d: int, point: Vec, inset: float) -> float:
+def nearest_squared(
+    hulls: Array[Hull], a: int, b: int, c: int, d: int, point: Vec, inset: float
+) -> float:
     """The squared distance to the nearest of four hulls, each shrunk by `inset`.
 
     None of them may be the last.

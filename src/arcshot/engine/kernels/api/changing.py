@@ -9,7 +9,7 @@ from arcshot.engine.kernels.math.vectors import FORWARD, unit
 from arcshot.engine.kernels.motion.clocks import after
 from arcshot.engine.kernels.motion.detours import keep_previous, set_previous
 from arcshot.engine.kernels.motion.following import tie_tether
-from arcshot.engine.kernels.motion.phases import MAX_SPEED, plan
+from arcshot.engine.kernels.motion.phases import plan, set_speed
 from arcshot.engine.kernels.motion.rounding import note_creeping
 from arcshot.engine.kernels.motion.steering import set_target
 from arcshot.engine.kernels.motion.teleports import arrive, carry_followers
@@ -59,7 +59,7 @@ def change(world: State, block: Block, shot: Shot, changes: Changes, row: int) -
         shot.heading = unit(pick(changes.directions, row), FORWARD)
         shot.frame = facing(shot.heading, world.settings.flat)
     if len(changes.speed):
-        shot.speed = min(pick(changes.speed, row), MAX_SPEED) * world.settings.dt
+        set_speed(world, shot, pick(changes.speed, row))
     if len(changes.kind):
         settle_kind(world, shot, False)
     elif len(changes.positions):

@@ -1,21 +1,36 @@
 """The request to fire."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from arcshot.engine.compiler.dialect import block_loop, kernel, lane_kernel, pick, scratch, ticks_in
+from arcshot.engine.compiler.dialect import (
+    block_loop,
+    kernel,
+    lane_kernel,
+    outlined,
+    pick,
+    scratch,
+    ticks_in,
+)
 from arcshot.engine.events import NOBODY
 from arcshot.engine.kernels.api.checks import check_launches
 from arcshot.engine.kernels.collision.actors import slot_of
 from arcshot.engine.kernels.math.frames import facing, facing_in_space
 from arcshot.engine.kernels.math.vectors import FORWARD, ZERO, length, unit
 from arcshot.engine.kernels.reactions.emitters import report_refusals, run_emitter
+from arcshot.engine.kernels.reactions.moulds import cast_shot, has_mould, key_of, take_mould
+from arcshot.engine.kernels.storage.blocks import newest_shot
 from arcshot.engine.layout import Array, Vec
 from arcshot.engine.requests import Launches
 from arcshot.engine.state.constants import NEVER, NONE
-from arcshot.engine.state.emitters import OWN_SPEED
+from arcshot.engine.state.emitters import OWN_SPEED, Emitter
 from arcshot.engine.state.shapes import Frame
 from arcshot.engine.state.shots import LANES, Family
 from arcshot.engine.state.world import State
+
+
+class Aim(NamedTuple):
+    heading: Vec
+    frame: Frame
 
 
 class Aims:
@@ -50,8 +65,8 @@ def aim_rows(world: State, launches: Launches, first: int, count: int, aims: Aim
 
 
 @lane_kernel
-def launch(world: State, launches: Launches, row: int, heading: Vec, frame: Frame) -> None:
-    emitter, hz = world.scratch.emitter, world.settings.hz
+def read_row(world: State, launches: Launches, row: int, aim: Aim, emitter: Emitter) -> None:
+    """Who fires what, from where and which way."""
     emitter.kind, emitter.look = pick(launches.kind, row), NONE
     emitter.tag, emitter.power = pick(launches.tag, row), pick(launches.power, row)
     emitter.family, emitter.parent = world.next_family & Family.NUMBER, NOBODY
@@ -60,13 +75,19 @@ def launch(world: State, launches: Launches, row: int, heading: Vec, frame: Fram
     emitter.target = slot_of(pick(launches.target, row))
     emitter.shooter, emitter.team = slot_of(pick(launches.shooter, row)), 0
     emitter.position, emitter.normal = pick(launches.origins, row), ZERO
-    emitter.heading, emitter.frame = heading, frame
+    emitter.heading, emitter.frame = aim
     if emitter.shooter != NONE:
         emitter.team = world.actors[emitter.shooter].team
-        world.actors[emitter.shooter].facing = heading
+        world.actors[emitter.shooter].facing = aim.heading
     if len(launches.team):
         emitter.team = pick(launches.team, row)
     emitter.speed = pick(launches.speed, row) if len(launches.speed) else OWN_SPEED
+
+
+@outlined
+def launch(world: State, launches: Launches, row: int, aim: Aim) -> None:
+    emitter, hz = world.scratch.emitter, world.settings.hz
+    read_row(world, launches, row, aim, emitter)
     delay, hold = pick(launches.delay, row), pick(launches.hold, row)
     emitter.due, emitter.held_until = world.tick, world.tick
     if delay + hold > 0.0:
@@ -80,15 +101,34 @@ def launch(world: State, launches: Launches, row: int, heading: Vec, frame: Fram
         report_refusals(world, refused)
 
 
+@lane_kernel
+def launch_promptly(world: State, launches: Launches, row: int, aim: Aim) -> None:
+    """For a launch with no delay, in a world that has room for a shot and is not traced."""
+    kind = pick(launches.kind, row)
+    key = key_of(kind, pick(launches.target, row) != NOBODY)
+    if has_mould(world, key):
+        emitter: Emitter = scratch()
+        read_row(world, launches, row, aim, emitter)
+        cast_shot(world, emitter, key)
+        return
+    launch(world, launches, row, aim)
+    if world.model.rules[kind].born_alike:
+        take_mould(world, newest_shot(world))
+
+
 @kernel
 def launch_rows(world: State, launches: Launches, start: int, end: int) -> None:
     aims: Aims = scratch()
+    is_prompt = len(launches.delay) == 1 and launches.delay[0] == 0.0
     for first in range(start, end, LANES):
         count = min(end - first, LANES)
         aim_rows(world, launches, first, count, aims)
         for index in range(count):
-            frame = Frame(aims.axes[index], aims.ws[index])
-            launch(world, launches, first + index, aims.headings[index], frame)
+            aim = Aim(aims.headings[index], Frame(aims.axes[index], aims.ws[index]))
+            if is_prompt and world.allowance > 0 and not world.settings.traced:
+                launch_promptly(world, launches, first + index, aim)
+            else:
+                launch(world, launches, first + index, aim)
 
 
 @kernel

@@ -3,6 +3,7 @@
 from arcshot.engine.compiler.dialect import kernel
 from arcshot.engine.kernels.motion.phases import plan
 from arcshot.engine.kernels.motion.preparing import prepare
+from arcshot.engine.kernels.reactions.moulds import forget_moulds
 from arcshot.engine.kernels.storage.blocks import START, next_location, shot_at, take_lane, tally
 from arcshot.engine.kernels.storage.compaction import compact
 from arcshot.engine.kernels.storage.memory import forget_all, remember
@@ -17,6 +18,7 @@ def replan(world: State) -> None:
     """Derive everything again, after kinds or shots were replaced wholesale."""
     world.model.ordered_reach, world.ward_count, world.disturbed = 0.0, 0, True
     world.model.ordered_core, world.model.any_batched = FAR, False
+    forget_moulds(world)
     for kind in range(len(world.model.rules)):
         prepare(world, world.model.rules[kind])
     for group in range(GROUPS):

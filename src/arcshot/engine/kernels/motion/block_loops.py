@@ -4,15 +4,12 @@ Nothing here writes outside its own block. Each loop is free of branches, so tha
 `&`, `|` and `choose` stand for `and`, `or` and `if`, and always work out both sides.
 """
 
-from math import sqrt
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from arcshot.engine.compiler.dialect import (
     block_loop,
     choose,
-    contents,
     count_bits,
-    copy_vector,
     kernel,
     lane_kernel,
     least,
@@ -22,33 +19,29 @@ from arcshot.engine.compiler.dialect import (
     shot_in,
 )
 from arcshot.engine.kernels.collision.grid import beyond
-from arcshot.engine.kernels.math.frames import Resolved, resolved, squared, turn_by, turn_radicand
 from arcshot.engine.kernels.math.vectors import ROUNDING, ZERO, all_axes, magnitude
 from arcshot.engine.kernels.motion.forces import wind_on
-from arcshot.engine.kernels.motion.propulsion import accelerated, bend, limited, may_turn, turn
+from arcshot.engine.kernels.motion.homing_loops import steer_few, steer_lines
+from arcshot.engine.kernels.motion.propulsion import accelerated, bend, limited
 from arcshot.engine.kernels.motion.rounding import (
     CREEP_CHECK_TICKS,
     creeps,
     move_ahead,
-    position_after,
     starts_creeping,
 )
 from arcshot.engine.kernels.motion.screening import TRUSTED, Starts, put_back, screen
 from arcshot.engine.kernels.patterns.loops import follow_patterns
-from arcshot.engine.kernels.storage.blocks import fetch, fetch_header, note_needs
+from arcshot.engine.kernels.storage.blocks import fetch_header, note_needs
 from arcshot.engine.kernels.storage.fetching import Fetcher, fetch_more, fetcher_for
 from arcshot.engine.kernels.storage.lines import first_lane, later_lines, lines_in_use
-from arcshot.engine.kernels.motion.homing_loops import steer_few, steer_lines
 from arcshot.engine.kernels.storage.marks import list_marks, sort_woken, wake_all
-from arcshot.engine.layout import Array, Vec
-from arcshot.engine.state.constants import NEVER, NONE
+from arcshot.engine.layout import Vec
+from arcshot.engine.state.constants import NEVER
 from arcshot.engine.state.shapes import Hull
 from arcshot.engine.state.shots import (
     AIMING,
     CHECKING,
     FALLING,
-    FORCES,
-    LANES,
     LINE,
     MOVING,
     TURNING,
@@ -197,7 +190,15 @@ def fly_block(world: State, block: Block, following: Block) -> None:
         block.due = call_due_lanes(block, world.tick)
     cut_clearances(world, block)
     steps = (block.count + LINE - 1) // LINE + 2 * count_bits(block.homes) + count_bits(block.falls)
-    end = CHECKING if following.aims_off else AIMING if following.homes else TURNING if following.falls else FALLING
+    end = (
+        CHECKING
+        if following.aims_off
+        else AIMING
+        if following.homes
+        else TURNING
+        if following.falls
+        else FALLING
+    )
     fetcher = fetcher_for(following, MOVING, end, steps)
     if block.has_manners:
         follow_patterns(world, block)

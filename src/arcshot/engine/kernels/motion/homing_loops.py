@@ -6,13 +6,13 @@ from typing import Annotated
 from arcshot.engine.compiler.dialect import (
     address_of,
     at,
-    location_of,
     block_loop,
     choose,
     contents,
     copy_vector,
     kernel,
     lane_kernel,
+    location_of,
     outlined,
     shot_in,
 )

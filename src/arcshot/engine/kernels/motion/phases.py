@@ -1,6 +1,6 @@
 """Which numbers of its kind apply to a shot now, and when they next change."""
 
-from arcshot.engine.compiler.dialect import bits, given, kernel
+from arcshot.engine.compiler.dialect import bits, given, kernel, lane_kernel
 from arcshot.engine.kernels.math.vectors import TINY
 from arcshot.engine.kernels.patterns.planning import plan_pattern
 from arcshot.engine.kernels.storage.axes import beam_of
@@ -12,6 +12,11 @@ from arcshot.engine.state.world import State
 
 TIE = 0.0001  # m: keeps 32-bit sums of path on the right side of exact ties
 MAX_SPEED = 1e6  # m/s: keeps positions finite
+
+
+@lane_kernel
+def set_speed(world: State, shot: Shot, metres_per_second: float) -> None:
+    shot.speed = min(abs(metres_per_second), MAX_SPEED) * world.settings.dt
 
 
 @kernel
@@ -96,15 +101,28 @@ def make_serial(block: Block, shot: Shot) -> None:
     shot.due = block.due = EVERY_TICK
 
 
+@lane_kernel
+def enrol(block: Block, shot: Shot, rule: Rule) -> None:
+    block.reach = max(block.reach, rule.reach)
+    block.last_expiry = max(block.last_expiry, shot.expires)
+    block.groups |= 1 << rule.lane_group
+
+
+@lane_kernel
+def note_phase(block: Block, shot: Shot, rule: Rule) -> None:
+    """For a shot that the block loops are to move."""
+    note_needs(block, shot)
+    block.warded |= bits(rule.body.warded_by) != 0
+    block.vectorised, block.due = True, min(block.due, shot.due)
+
+
 @kernel
 def plan(world: State, block: Block, shot: Shot) -> None:
     """Get a shot ready for the next tick. Doing so twice changes nothing."""
     assert not is_dead(shot)
     rule = world.model.rules[shot.kind]
     shot.clearance, shot.floor = UNMEASURED, -FAR
-    block.reach = max(block.reach, rule.reach)
-    block.last_expiry = max(block.last_expiry, shot.expires)
-    block.groups |= 1 << rule.lane_group
+    enrol(block, shot, rule)
     seeks = shot.target == NONE and (rule.homing.acquire > 0.0 or rule.homing.needs_target)
     starts_apart = rule.motion.first_tick != "full" and world.tick <= shot.born
     if rule.serial or seeks or starts_apart:
@@ -113,6 +131,4 @@ def plan(world: State, block: Block, shot: Shot) -> None:
             beam_of(world, shot)  # so that even its first turn is swept
         return
     load_phase(world, shot, world.tick + 1)
-    note_needs(block, shot)
-    block.warded |= bits(rule.body.warded_by) != 0
-    block.vectorised, block.due = True, min(block.due, shot.due)
+    note_phase(block, shot, rule)

@@ -7,7 +7,7 @@ from arcshot.engine.kernels.math.frames import turned_onto
 from arcshot.engine.kernels.math.vectors import unit
 from arcshot.engine.kernels.motion.detours import keep_previous
 from arcshot.engine.kernels.motion.following import tie_tether
-from arcshot.engine.kernels.motion.phases import MAX_SPEED, plan
+from arcshot.engine.kernels.motion.phases import plan, set_speed
 from arcshot.engine.kernels.motion.rounding import note_creeping
 from arcshot.engine.kernels.patterns.curves import curve_speed
 from arcshot.engine.kernels.patterns.planning import begin_pattern
@@ -82,7 +82,7 @@ def become(world: State, block: Block, shot: Shot, reaction: ReactionRule) -> No
         -heading if speed < 0.0 else heading,
         turned_onto(shot.frame, heading),
     )
-    shot.speed = min(abs(speed), MAX_SPEED) * world.settings.dt
+    set_speed(world, shot, speed)
     settle_kind(world, shot, speed < 0.0)
     note_creeping(shot)
     plan(world, block, shot)

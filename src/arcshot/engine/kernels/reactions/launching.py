@@ -2,7 +2,7 @@
 
 from math import inf
 
-from arcshot.engine.compiler.dialect import bits, grow, kernel, shot_in
+from arcshot.engine.compiler.dialect import bits, grow, kernel, lane_kernel, shot_in
 from arcshot.engine.events import NOBODY, What
 from arcshot.engine.kernels.collision.targeting import View, hunter_of, nearest_prey
 from arcshot.engine.kernels.collision.terrain import nearest_solid
@@ -11,7 +11,7 @@ from arcshot.engine.kernels.math.frames import forward_of
 from arcshot.engine.kernels.math.vectors import UP, ZERO, along, length
 from arcshot.engine.kernels.motion.clocks import after, radius_against_terrain
 from arcshot.engine.kernels.motion.following import tie_tether
-from arcshot.engine.kernels.motion.phases import MAX_SPEED, make_serial, plan
+from arcshot.engine.kernels.motion.phases import make_serial, plan, set_speed
 from arcshot.engine.kernels.motion.propulsion import set_velocity
 from arcshot.engine.kernels.motion.rounding import note_creeping
 from arcshot.engine.kernels.patterns.planning import begin_pattern
@@ -82,7 +82,7 @@ def send_off(world: State, emitter: Emitter, shot: Shot, index: int, speed: floa
         speed += float(index) * launch.speed_step
         if launch.speed_jitter > 0.0:
             speed += launch.speed_jitter * (chance(world, shot.id, Draw.LAUNCH_SPEED) - 0.5)
-        shot.speed = min(abs(speed), MAX_SPEED) * world.settings.dt
+        set_speed(world, shot, speed)
         offset, carried = launch.offset, inherited_velocity(world, emitter, rule)
         orient(world, shot, rule, index, carried)
         shot.position = along(shot.position, shot.heading, offset)
@@ -94,23 +94,30 @@ def send_off(world: State, emitter: Emitter, shot: Shot, index: int, speed: floa
         set_velocity(shot, along(carried, shot.heading, shot.speed))
 
 
-@kernel
-def give_birth(world: State, emitter: Emitter, origin: Origin, index: int) -> Shot:
-    rule, block = world.model.rules[emitter.kind], take_lane(world)
-    shot = shot_in(block, block.count - 1)
-    shot.id, shot.family, shot.tag, shot.power = (
-        world.next_id,
-        emitter.family,
-        emitter.tag,
-        emitter.power,
-    )
+@lane_kernel
+def identify(world: State, shot: Shot, emitter: Emitter) -> None:
+    shot.id, shot.family = world.next_id, emitter.family
+    shot.tag, shot.power = emitter.tag, emitter.power
     shot.kind, shot.look = emitter.kind, emitter.kind if emitter.look == NONE else emitter.look
     shot.target, shot.shooter, shot.team = emitter.target, emitter.shooter, emitter.team
     world.next_id += 1
+
+
+@lane_kernel
+def launch_speed(emitter: Emitter, rule: Rule) -> float:
+    """In m/s, and negative to leave backward."""
+    return rule.motion.speed if emitter.speed == OWN_SPEED else emitter.speed
+
+
+@kernel
+def give_birth(world: State, emitter: Emitter, origin: Origin, index: int) -> Shot:
+    rule, block = world.model.rules[emitter.kind], take_lane(world)
+    shot, speed = shot_in(block, block.count - 1), launch_speed(emitter, rule)
+    identify(world, shot, emitter)
     begin_life(world, shot, world.tick - 1 if emitter.same_tick else world.tick)
-    speed = rule.motion.speed if emitter.speed == OWN_SPEED else emitter.speed
     shot.position, shot.frame = start_position(world, shot, origin), origin.frame
-    shot.heading, shot.speed = emitter.heading, min(abs(speed), MAX_SPEED) * world.settings.dt
+    shot.heading = emitter.heading
+    set_speed(world, shot, speed)
     if emitter.target == NONE and rule.homing.blind_range > 0.0:
         forward = forward_of(origin.frame, world.settings.flat)
         shot.aim += along(shot.position, forward, rule.homing.blind_range)

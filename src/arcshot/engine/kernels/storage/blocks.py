@@ -130,6 +130,12 @@ def take_lane(world: State) -> Block:
 
 
 @kernel
+def newest_shot(world: State) -> Shot:
+    block = world.blocks[len(world.blocks) - 1]
+    return ranked(block, block.listed - 1)
+
+
+@kernel
 def tally(world: State, shot: Shot, change: int) -> None:
     """Count a shot into (1) or out of (-1) the tallies that depend on its kind."""
     rule = world.model.rules[shot.kind]

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from arcshot.engine.compiler.dialect import at, lane_kernel, location_of, prefetch, shot_in
-from arcshot.engine.state.shots import CACHE_LINE, LANES, LINE, WORDS, Block
+from arcshot.engine.compiler.dialect import at, lane_kernel, location_of, prefetch
+from arcshot.engine.state.shots import CACHE_LINE, LANES, LINE, Block
 
 
 class Fetcher(NamedTuple):
