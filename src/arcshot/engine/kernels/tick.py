@@ -13,9 +13,9 @@ from arcshot.engine.kernels.collision.point_defence import fire_point_defences
 from arcshot.engine.kernels.collision.spheres import stand_still, travel_as_sphere
 from arcshot.engine.kernels.collision.terrain import survey_terrain
 from arcshot.engine.kernels.collision.wards import list_wards
+from arcshot.engine.kernels.loops.flying import fly_blocks
 from arcshot.engine.kernels.math.vectors import along
 from arcshot.engine.kernels.motion.actor_moves import advance_actors
-from arcshot.engine.kernels.motion.block_loops import fly_blocks
 from arcshot.engine.kernels.motion.clocks import is_starting
 from arcshot.engine.kernels.motion.detours import note_move
 from arcshot.engine.kernels.motion.phases import is_serial, plan

@@ -10,6 +10,7 @@ from arcshot.engine.state.shapes import Frame
 LANES = 256  # shots in a block
 CACHE_LINE = 64  # bytes
 LINE = CACHE_LINE // 4  # lanes
+FEW_FALLEN = 8  # up to which the dead are quicker to drop from a block's lists one by one
 
 # The block loops read only numbers, so a few values of a shot's columns stand for states.
 UNMEASURED = -1.0  # clearance: wake it in the next tick, and measure
@@ -135,6 +136,7 @@ class Block:
     count: I32  # lanes in use, by the living and the dead
     dead: I32
     listed: I32  # entries of `by_id`, which may have dropped some of the dead
+    looks_known: I32  # entries of `looks`, which reading brings up to date
     woken_count: I32
     packed_at: I32  # tick
     due: I32  # of its soonest shot, or sooner
@@ -155,6 +157,7 @@ class Block:
     lines_of: Annotated[Array[U32], MANNERS]  # the same, for each `Manner`
     allocation: int  # the address to free
     first_row: int  # of its shots, while a column is being read
+    fallen: Annotated[Array[U8], FEW_FALLEN]  # the dead in `by_id`, unless there are more
     by_id: Annotated[Array[U8], LANES]  # its lanes, in order of id
-    marks: Annotated[Array[U8], LANES]  # lanes that a block loop could not finish
+    looks: Annotated[Array[U8], LANES]  # in that order too, since games read them every frame
     woken: Annotated[Array[U8], LANES + 8]  # with room for a last write that does not count

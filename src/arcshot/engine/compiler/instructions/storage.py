@@ -161,15 +161,6 @@ def _lane_of(builder: Any, block: Any, shot: Any) -> Any:
 def lane_of(block: Block, shot: Shot) -> int: ...
 
 
-def _eight_marks(builder: Any, block: Any, eighth: Any) -> Any:
-    marks = builder.gep(block, [I64(offset_of(Block, "marks"))])
-    return builder.load(builder.gep(builder.bitcast(marks, I64.as_pointer()), [eighth]))
-
-
-@instruction(_eight_marks)
-def eight_marks(block: Block, eighth: int) -> int: ...
-
-
 EACH_BYTE = 0x0101010101010101
 # For each set of eight bits, a byte for the place of each that is set.
 _PLACES = [
@@ -191,6 +182,17 @@ def _put_marked_lanes(builder: Any, lanes: Any, count: Any, marks: Any, first: A
 @instruction(_put_marked_lanes)
 def put_marked_lanes(lanes: Array[U8], count: int, marks: int, first: int) -> int:
     """Append the marked ones of eight lanes from `first`, and return how many. It writes eight."""
+
+
+def _shift_down(builder: Any, items: Any, index: Any, end: Any) -> None:
+    hole = builder.gep(items, [index])
+    size = builder.sub(builder.sub(end, index), I64(1))
+    cgutils.raw_memmove(builder, hole, builder.gep(hole, [I64(1)]), size, 1)
+
+
+@instruction(_shift_down)
+def remove_byte(items: Array[U8], index: int, end: int) -> None:
+    """Move down those that follow it, up to `end`."""
 
 
 def _copy(builder: Any, target: Any, at: Any, source: Any, size: Any) -> None:

@@ -51,7 +51,7 @@ def change(world: State, block: Block, shot: Shot, changes: Changes, row: int) -
     elif len(changes.kind) + len(changes.directions) + len(changes.speed):
         keep_previous(world, shot)
     if len(changes.kind):
-        change_kind(world, shot, pick(changes.kind, row), False)
+        change_kind(world, block, shot, pick(changes.kind, row), False)
     if len(changes.life):
         shot.expires = after(world, world.tick, pick(changes.life, row))
         shot.flags &= ~Flag.REPLACED

@@ -8,11 +8,11 @@ from arcshot.engine.kernels.motion.detours import worked_back
 from arcshot.engine.kernels.storage.blocks import (
     START,
     find,
-    list_living,
     next_location,
     ranked,
     shot_at,
 )
+from arcshot.engine.kernels.storage.ranks import list_living
 from arcshot.engine.kernels.storage.reports import velocity_of
 from arcshot.engine.layout import U8, Array, Buffer
 from arcshot.engine.requests import Bytes, Lookup, Measures, Sphere

@@ -12,7 +12,7 @@ from arcshot.engine.compiler.dialect import (
     read_counter,
     set_counter,
 )
-from arcshot.engine.kernels.motion.block_loops import fly_blocks
+from arcshot.engine.kernels.loops.flying import fly_blocks
 from arcshot.engine.kernels.storage.columns import copy_blocks, copy_scattered_words, number_rows
 from arcshot.engine.kernels.tick import begin_tick, finish_tick
 from arcshot.engine.requests import Columns

@@ -2,12 +2,22 @@
 
 from typing import NamedTuple
 
-from arcshot.engine.compiler.dialect import kernel
+from arcshot.engine.compiler.dialect import kernel, lane_kernel, least, most
 from arcshot.engine.events import NOBODY
 from arcshot.engine.kernels.collision.terrain import Leg
 from arcshot.engine.kernels.math.angles import angle
 from arcshot.engine.kernels.math.geometry import MISS, first_touch, gap_to
-from arcshot.engine.kernels.math.vectors import FORWARD, UP, ZERO, all_axes, along
+from arcshot.engine.kernels.math.vectors import (
+    FORWARD,
+    ROUNDING,
+    TINY,
+    UP,
+    ZERO,
+    all_axes,
+    along,
+    dot,
+    magnitude,
+)
 from arcshot.engine.layout import Vec
 from arcshot.engine.state.actors import SLOT_BITS, Actor, Hitbox
 from arcshot.engine.state.constants import FAR, NONE
@@ -77,6 +87,26 @@ def time_of_touch(actor: Actor, leg: Leg) -> float:
     start = leg.start - middle_of(actor) + stride
     solid = Solid("box", 0, -core, core, ZERO)
     return first_touch(solid, start, leg.move - stride, leg.radius + actor.rounding).time
+
+
+@lane_kernel
+def may_touch(actor: Actor, leg: Leg) -> bool:
+    """False only if `time_of_touch` would find none. It takes no root and no branch.
+
+    The distance is convex in time, so its tangent near the closest approach lies below all of it.
+    """
+    core = actor.size - all_axes(actor.rounding)
+    stride = actor.stride * leg.share
+    start, move = leg.start - middle_of(actor) + stride, leg.move - stride
+    approach = -dot(start - least(most(start, -core), core), move)
+    time = least(most(approach, 0.0) / most(dot(move, move), TINY), 1.0)
+    closest = along(start, move, time)
+    away = closest - least(most(closest, -core), core)
+    # The tangent's lower end and the radius, each times the distance there.
+    square, slope = dot(away, away), dot(away, move)
+    lowest = square + least(slope * (1.0 - time), -slope * time)
+    radius = leg.radius + actor.rounding + 4.0 * ROUNDING * (magnitude(start) + magnitude(move))
+    return lowest * abs(lowest) <= radius * radius * square
 
 
 @kernel

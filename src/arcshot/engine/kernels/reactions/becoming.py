@@ -33,13 +33,13 @@ def hand_over_memory(world: State, old_owner: int, new_owner: int) -> None:
 
 
 @kernel
-def change_kind(world: State, shot: Shot, kind: int, keeps_age: bool) -> None:
+def change_kind(world: State, block: Block, shot: Shot, kind: int, keeps_age: bool) -> None:
     """The caller then sets its velocity, and calls `settle_kind`."""
     owner, path = memory_owner(world, shot), shot.path
     if world.model.rules[shot.kind].ordered or world.model.rules[kind].ordered:
         forget_neighbours(world)
     tally(world, shot, -1)
-    shot.kind = shot.look = kind
+    shot.kind, shot.look, block.looks_known = kind, kind, 0
     begin_life(world, shot, shot.born if keeps_age else world.tick)
     if keeps_age:
         shot.path = path
@@ -71,7 +71,7 @@ def speed_on_becoming(world: State, shot: Shot, reaction: ReactionRule) -> float
 def become(world: State, block: Block, shot: Shot, reaction: ReactionRule) -> None:
     keep_previous(world, shot)
     flat = world.settings.flat
-    change_kind(world, shot, reaction.child, not reaction.become.restart)
+    change_kind(world, block, shot, reaction.child, not reaction.become.restart)
     rule, heading = world.model.rules[shot.kind], shot.heading
     if reaction.become.aimed and shot.target != NONE:
         anchor = anchor_of(world.actors[shot.target], rule.homing.anchor == "feet")

@@ -15,9 +15,11 @@ from arcshot.engine.compiler.dialect import (
     shot_in,
 )
 from arcshot.engine.kernels.math.vectors import ZERO
+from arcshot.engine.kernels.storage.ranks import count_fallen
 from arcshot.engine.state.constants import FAR, NEVER, NONE
 from arcshot.engine.state.shots import (
     DEAD_DAMPING,
+    FEW_FALLEN,
     LANES,
     LINE,
     MANNERS,
@@ -106,7 +108,7 @@ def empty_block(world: State) -> Block:
     block.ungrouped, block.groups, block.packed_at = 0, 0, world.tick
     block.vectorised, block.warded, block.shuffled = False, False, False
     block.homes, block.aims_off, block.falls, block.creeps = 0, 0, 0, 0
-    block.has_manners, block.mixes_volleys = 0, 0
+    block.has_manners, block.mixes_volleys, block.looks_known = 0, 0, 0
     for manner in range(MANNERS):
         block.lines_of[manner] = 0
     return block
@@ -154,6 +156,7 @@ def kill(world: State, block: Block, shot: Shot) -> None:
     shot.speed, shot.min_speed, shot.max_speed, shot.gravity = 0.0, 0.0, 0.0, 0.0
     shot.clearance, shot.floor, shot.due = FAR, -FAR, NEVER
     shot.target, shot.stop_squared, shot.damping = NONE, NEVER_STEERS, DEAD_DAMPING
+    block.fallen[count_fallen(block) % FEW_FALLEN] = lane_of(block, shot)
     block.dead += 1
     world.deaths += 1
     # Waiting for a death a block keeps the cost of looking them all over in proportion.
@@ -194,29 +197,6 @@ def note_needs(block: Block, shot: Shot) -> None:
 
 
 @lane_kernel
-def keep_if_living(block: Block, rank: int, living: int) -> int:
-    """Always writing, and only sometimes counting, leaves no branch to mispredict."""
-    lane = block.by_id[rank]
-    block.by_id[living] = lane
-    return living + choose(shot_in(block, lane).damping == DEAD_DAMPING, 0, 1)
-
-
-@kernel
-def list_living(block: Block) -> int:
-    """Drop the dead from `by_id`, and return how many are left. No Location survives this."""
-    listed, living = block.listed, 0
-    if listed > block.count - block.dead:
-        for start in range(0, listed & -LINE, LINE):
-            for offset in range(LINE):  # which LLVM unrolls
-                living = keep_if_living(block, start + offset, living)
-        for rank in range(listed & -LINE, listed):
-            living = keep_if_living(block, rank, living)
-        block.listed = living
-    assert block.listed == block.count - block.dead
-    return block.listed
-
-
-@lane_kernel
 def fetch(block: Block, lane: int, first_word: int, end_word: int) -> None:
     """The processor cannot follow this many columns by itself."""
     for word in range(first_word, end_word):
@@ -224,7 +204,7 @@ def fetch(block: Block, lane: int, first_word: int, end_word: int) -> None:
 
 
 @lane_kernel
-def fetch_header(block: Block) -> None:
-    """Its counts and `by_id`, which follow the last column."""
-    for lane in range(0, 6 * LINE, LINE):
+def fetch_header(block: Block, lines: int) -> None:
+    """What follows the last column: its counts, and then `by_id` and `looks`."""
+    for lane in range(0, lines * LINE, LINE):
         fetch(block, lane, WORDS, WORDS + 1)

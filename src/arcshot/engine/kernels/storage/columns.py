@@ -12,13 +12,16 @@ from arcshot.engine.compiler.dialect import (
     prefetch,
     scratch,
 )
-from arcshot.engine.kernels.storage.blocks import fetch, fetch_header, list_living
-from arcshot.engine.layout import U8, U32, Array, Vec
+from arcshot.engine.kernels.storage.blocks import fetch, fetch_header
+from arcshot.engine.kernels.storage.ranks import list_living, list_looks
+from arcshot.engine.layout import U8, U32, Array, Vec, offset_of
 from arcshot.engine.requests import Columns
 from arcshot.engine.state.scratch import Copying
-from arcshot.engine.state.shots import LANES, LINE, Block
+from arcshot.engine.state.shots import LANES, LINE, Block, Shot
 from arcshot.engine.state.world import State
 
+LOOK = offset_of(Shot, "look") // 4
+BLOCKS_AHEAD = 3  # copying one is too quick to wait for the next
 UNROLLED = LINE  # rows copied between two looks at the loop's end
 
 
@@ -88,10 +91,8 @@ def copy_word(block: Block, following: Block, word: int, rows: Array[U32], width
 
 
 @kernel
-def copy_block(block: Block, following: Block, copying: Copying) -> None:
+def copy_words(block: Block, following: Block, copying: Copying) -> None:
     first_word, width = copying.first_word, copying.width
-    fetch_header(following)
-    list_living(block)
     if width == 1:
         copy_word(block, following, first_word, at(copying.rows), 1)
     elif width == 3:
@@ -101,14 +102,61 @@ def copy_block(block: Block, following: Block, copying: Copying) -> None:
             copy_word(block, following, first_word + place, at(copying.rows + 4 * place), width)
 
 
+@block_loop
+def copy_run(source: Array[U32], count: int, target: Array[U32], width: int) -> None:
+    for index in range(count):
+        target[width * index] = source[index]
+        if width > 1:
+            target[width * index + 1] = source[LANES + index]
+        if width > 2:
+            target[width * index + 2] = source[2 * LANES + index]
+
+
+@kernel
+def copy_in_order(block: Block, following: Block, copying: Copying) -> None:
+    """For a block whose living shots lie side by side, in order of id."""
+    first_word, width = copying.first_word, copying.width
+    source = words_from(block.words, first_word * LANES + block.by_id[0])
+    target = words_from(at(copying.rows), block.first_row * width)
+    if width == 1:
+        copy_run(source, block.listed, target, 1)
+    elif width == 2:
+        copy_run(source, block.listed, target, 2)
+    else:
+        copy_run(source, block.listed, target, 3)
+
+
+@block_loop
+def widen(source: Array[U8], count: int, target: Array[U32]) -> None:
+    for index in range(count):
+        target[index] = source[index]
+
+
+@kernel
+def copy_block(world: State, block: Block, following: Block) -> None:
+    copying, living = world.sharing.copying, list_living(block)
+    if living == 0:
+        return
+    if copying.first_word == LOOK and copying.width == 1 and len(world.model.rules) <= 256:
+        fetch_header(following, 10)
+        list_looks(block)
+        widen(block.looks, living, words_from(at(copying.rows), block.first_row))
+        return
+    fetch_header(following, 6)
+    if not block.shuffled and block.by_id[living - 1] - block.by_id[0] == living - 1:
+        copy_in_order(block, following, copying)
+    else:
+        copy_words(block, following, copying)
+
+
 @kernel
 def copy_blocks(world: State, first: int, end: int) -> None:
     # Starting where the last tick's block loops ended finds the most in the cache.
     start, way = (first, 1) if world.tick & 1 else (end - 1, -1)
     for step in range(end - first):
         index = start + way * step
-        following = world.blocks[min(max(index + way, 0), len(world.blocks) - 1)]
-        copy_block(world.blocks[index], following, world.sharing.copying)
+        following = world.blocks[min(max(index + BLOCKS_AHEAD * way, 0), len(world.blocks) - 1)]
+        copy_block(world, world.blocks[index], following)
 
 
 @kernel

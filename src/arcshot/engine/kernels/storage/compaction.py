@@ -1,9 +1,10 @@
 """Repacking blocks: dropping their dead, merging them, and grouping like shots into lines."""
 
 from arcshot.engine.compiler.dialect import append, free_block, kernel, resize, scratch, shot_in
-from arcshot.engine.kernels.storage.blocks import empty_block, list_living, note_needs, ranked
+from arcshot.engine.kernels.storage.blocks import empty_block, note_needs, ranked
 from arcshot.engine.kernels.storage.columns import copy_column, words_from
-from arcshot.engine.layout import Array
+from arcshot.engine.kernels.storage.ranks import list_living
+from arcshot.engine.layout import U8, Array
 from arcshot.engine.state.shots import LANES, LINE, WORDS, Block
 from arcshot.engine.state.world import State
 
@@ -13,8 +14,9 @@ REPACKING_COST = 7  # of one shot, in ticks of one lane
 
 
 @kernel
-def sort_by_group(world: State, source: Block, target: Block, starts: Array[int]) -> None:
-    """A counting sort of the living: their lanes go to `source.marks`, in the order to take."""
+def sort_by_group(world: State, source: Block, target: Block, order: Array[U8]) -> None:
+    """A counting sort of the living: their lanes go to `order`, as they are to be taken."""
+    starts: Array[int] = scratch()
     for group in range(LANE_GROUPS + 1):
         starts[group] = 0
     groups = source.woken  # free between ticks
@@ -26,17 +28,17 @@ def sort_by_group(world: State, source: Block, target: Block, starts: Array[int]
     for rank in range(source.listed):
         place = starts[groups[rank]]
         starts[groups[rank]] = place + 1
-        source.marks[place] = source.by_id[rank]
+        order[place] = source.by_id[rank]
         target.by_id[target.listed + rank] = target.count + place
 
 
 @kernel
-def copy_lanes(source: Block, target: Block) -> None:
-    """Copy the lanes in `source.marks` to the end of `target`."""
+def copy_lanes(source: Block, target: Block, order: Array[U8]) -> None:
+    """Copy the lanes in `order` to the end of `target`."""
     for word in range(WORDS):
         column = words_from(source.words, word * LANES)
         end = words_from(target.words, word * LANES + target.count)
-        copy_column(column, words_from(column, LANES), source.marks, source.listed, end, 1)
+        copy_column(column, words_from(column, LANES), order, source.listed, end, 1)
 
 
 @kernel
@@ -49,8 +51,9 @@ def move_living(world: State, source: Block, target: Block) -> None:
     """Add a block's living shots to those of another, which has earlier ids."""
     first, living = target.count, list_living(source)
     assert first == 0 or ranked(target, target.listed - 1).id < ranked(source, 0).id
-    sort_by_group(world, source, target, scratch())
-    copy_lanes(source, target)
+    order: Array[U8] = scratch()
+    sort_by_group(world, source, target, order)
+    copy_lanes(source, target, order)
     target.count += living
     target.listed += living
     target.reach, target.due = max(target.reach, source.reach), min(target.due, source.due)

@@ -18,11 +18,11 @@ from arcshot.engine.kernels.collision.fuses import fuse_at, has_fuse
 from arcshot.engine.kernels.collision.grid import find_cell, measure_nearest, overlap
 from arcshot.engine.kernels.collision.striking import can_hit, is_armed
 from arcshot.engine.kernels.collision.terrain import room_in_terrain
+from arcshot.engine.kernels.loops.screening import TRUSTED, gap_to_bounds
 from arcshot.engine.kernels.math.vectors import ROUNDING, UP, all_axes, along, length, magnitude
 from arcshot.engine.kernels.motion.phases import MAX_SPEED
 from arcshot.engine.kernels.motion.propulsion import accelerated, bend, limited
 from arcshot.engine.kernels.motion.rounding import creeps, starts_creeping
-from arcshot.engine.kernels.motion.screening import TRUSTED, gap_to_bounds
 from arcshot.engine.kernels.motion.steering import pull_toward
 from arcshot.engine.kernels.storage.blocks import is_dead
 from arcshot.engine.kernels.voxel.neighbours import is_listed, relist
@@ -140,7 +140,7 @@ def adopt_move(world: State, shot: Shot, prediction: Shot) -> bool:
     fused = fuse_at(shot, rule, prediction.last_distance) != NONE
     if timed | (not pulled) | (shot.clearance == PUSHED) or (fused and is_armed(world, shot, rule)):
         return False
-    if creeps(shot) | starts_creeping(shot):  # only the full way marks and dithers it
+    if creeps(shot) | starts_creeping(shot):  # only the full way marks it
         return False
     start, listed = shot.position, is_listed(world, shot)
     needed = prediction.speed * (1.0 + rule.body.look_ahead * world.settings.hz)

@@ -1,41 +1,28 @@
-"""The block loops: the part of a tick that threads share, and where most shots stay.
-
-Nothing here writes outside its own block. Each loop is free of branches, so that it vectorises:
-`&`, `|` and `choose` stand for `and`, `or` and `if`, and always work out both sides.
-"""
-
-from typing import NamedTuple
+"""A block's way through the loops."""
 
 from arcshot.engine.compiler.dialect import (
     block_loop,
     choose,
     count_bits,
     kernel,
-    lane_kernel,
     least,
     most,
-    outlined,
     scratch,
     shot_in,
 )
 from arcshot.engine.kernels.collision.grid import beyond
-from arcshot.engine.kernels.math.vectors import ROUNDING, ZERO, all_axes, magnitude
-from arcshot.engine.kernels.motion.forces import wind_on
-from arcshot.engine.kernels.motion.homing_loops import steer_few, steer_lines
-from arcshot.engine.kernels.motion.propulsion import accelerated, bend, limited
+from arcshot.engine.kernels.loops.coasting import Pace, coast_block, coast_few
+from arcshot.engine.kernels.loops.fetching import fetcher_for
+from arcshot.engine.kernels.loops.homing import steer_few, steer_lines
+from arcshot.engine.kernels.loops.marks import Marks, list_marks, sort_woken, wake_all
+from arcshot.engine.kernels.loops.screening import TRUSTED, Starts, put_back, screen
+from arcshot.engine.kernels.math.vectors import ROUNDING, all_axes, magnitude
 from arcshot.engine.kernels.motion.rounding import (
     CREEP_CHECK_TICKS,
-    creeps,
-    move_ahead,
     starts_creeping,
 )
-from arcshot.engine.kernels.motion.screening import TRUSTED, Starts, put_back, screen
 from arcshot.engine.kernels.patterns.loops import follow_patterns
 from arcshot.engine.kernels.storage.blocks import fetch_header, note_needs
-from arcshot.engine.kernels.storage.fetching import Fetcher, fetch_more, fetcher_for
-from arcshot.engine.kernels.storage.lines import first_lane, later_lines, lines_in_use
-from arcshot.engine.kernels.storage.marks import list_marks, sort_woken, wake_all
-from arcshot.engine.layout import Vec
 from arcshot.engine.state.constants import NEVER
 from arcshot.engine.state.shapes import Hull
 from arcshot.engine.state.shots import (
@@ -50,43 +37,6 @@ from arcshot.engine.state.shots import (
     Flag,
 )
 from arcshot.engine.state.world import State
-
-
-class Pace(NamedTuple):
-    """What a tick's moves share."""
-
-    drift: float
-    dither: float
-    wind: Vec  # metres per tick
-
-
-@block_loop
-def fall_lanes(block: Block, first: int, count: int, wind: Vec, blown: bool) -> None:
-    """The first part of `propel`. With the rest in one loop, the registers would not do."""
-    for index in range(count):
-        lane = first + index
-        shot = shot_in(block, lane)
-        # Adding -0.0 changes no float, so the compiler drops those sums.
-        weight = Vec(-0.0, -shot.gravity, -0.0)
-        force = weight + wind_on(shot, wind) if blown else weight
-        shot.speed = bend(shot, accelerated(shot), force)
-
-
-@block_loop
-def coast_lanes(
-    block: Block, first: int, count: int, starts: Starts, pace: Pace, fell: bool, slow: bool
-) -> None:
-    """Finish propelling, move, and mark the shots that something may have happened to."""
-    for index in range(count):
-        lane = first + index
-        shot = shot_in(block, lane)
-        start, path = shot.position, shot.path
-        shot.speed = limited(shot, shot.speed if fell else accelerated(shot))
-        move_ahead(shot, shot.speed, pace.dither, slow & creeps(shot))
-        shot.clearance = shot.clearance - pace.drift - shot.speed
-        wakes = least(shot.clearance, shot.position.y - shot.floor) < 0.0
-        starts.x[lane], starts.y[lane], starts.z[lane] = start
-        starts.path[lane], block.marks[lane] = path, wakes
 
 
 @block_loop
@@ -110,56 +60,16 @@ def warn_lanes(block: Block, outlier: Hull, reach: float) -> None:
 
 
 @block_loop
-def find_creeping_lanes(block: Block) -> None:
+def find_creeping_lanes(block: Block, marks: Marks) -> None:
     for lane in range(block.count):
-        block.marks[lane] = starts_creeping(shot_in(block, lane))
-
-
-@kernel
-def coast_few(block: Block, starts: Starts, pace: Pace) -> None:
-    for lane in range(block.count):
-        fall_lanes(block, lane, 1, pace.wind, True)
-        coast_lanes(block, lane, 1, starts, pace, True, True)
-
-
-@lane_kernel
-def fall_lines(block: Block, lines: int, fetcher: Fetcher, wind: Vec, blown: bool) -> Fetcher:
-    while lines:
-        fetcher = fetch_more(fetcher)
-        fall_lanes(block, first_lane(lines), LINE, wind, blown)
-        lines = later_lines(lines)
-    return fetcher
-
-
-@lane_kernel
-def coast_lines(
-    block: Block, lines: int, fetcher: Fetcher, starts: Starts, pace: Pace, fell: bool, slow: bool
-) -> Fetcher:
-    while lines:
-        fetcher = fetch_more(fetcher)
-        coast_lanes(block, first_lane(lines), LINE, starts, pace, fell, slow)
-        lines = later_lines(lines)
-    return fetcher
-
-
-@outlined
-def coast_block(block: Block, fetcher: Fetcher, starts: Starts, pace: Pace) -> None:
-    lines, creeping = lines_in_use(block), block.creeps
-    if pace.wind == ZERO:
-        falling = block.falls | creeping  # which spares a variant of the loop
-        fetcher = fall_lines(block, falling, fetcher, ZERO, False)
-    else:
-        falling = lines
-        fetcher = fall_lines(block, falling, fetcher, pace.wind, True)
-    fetcher = coast_lines(block, lines & ~falling, fetcher, starts, pace, False, False)
-    fetcher = coast_lines(block, falling & ~creeping, fetcher, starts, pace, True, False)
-    coast_lines(block, creeping, fetcher, starts, pace, True, True)
+        marks[lane] = starts_creeping(shot_in(block, lane))
 
 
 @kernel
 def check_creeping(block: Block) -> None:
-    find_creeping_lanes(block)
-    for index in range(list_marks(block)):
+    marks: Marks = scratch()
+    find_creeping_lanes(block, marks)
+    for index in range(list_marks(block, marks)):
         shot = shot_in(block, block.woken[index])
         shot.flags |= Flag.CREEPS
         note_needs(block, shot)
@@ -217,11 +127,11 @@ def fly_block(world: State, block: Block, following: Block) -> None:
             put_back(block, starts, lane)
         wake_all(block)
         return
-    block.woken_count = list_marks(block)
+    block.woken_count = list_marks(block, starts.wakes)
     if block.woken_count:
         screen(world, block, block.woken_count, starts, scratch())
     if block.woken_count > 1:
-        sort_woken(block)
+        sort_woken(block, starts.wakes)
 
 
 @kernel
@@ -234,6 +144,6 @@ def fly_blocks(world: State, first: int, count: int, start: int, stop: int) -> N
     for step in range(start, stop):
         following = world.blocks[origin + way * min(step + 1, count - 1)]
         block = world.blocks[origin + way * step]
-        fetch_header(world.blocks[origin + way * min(step + 2, count - 1)])
+        fetch_header(world.blocks[origin + way * min(step + 2, count - 1)], 2)
         fly_block(world, block, following)
         world.scratch.waking[origin + way * step] = block.woken_count > 0

@@ -20,10 +20,10 @@ from arcshot.engine.compiler.dialect import (
     outlined,
     shot_in,
 )
-from arcshot.engine.kernels.collision.actors import may_strike, time_of_touch
+from arcshot.engine.kernels.collision.actors import may_strike, may_touch
 from arcshot.engine.kernels.collision.grid import BATCH, nearest_in_batch, overlap, spot_of
 from arcshot.engine.kernels.collision.terrain import Leg, Room, room_in_terrain
-from arcshot.engine.kernels.math.geometry import MISS
+from arcshot.engine.kernels.loops.marks import Marks
 from arcshot.engine.kernels.math.vectors import (
     ROUNDING,
     absolute,
@@ -57,12 +57,13 @@ TRUSTED = 0.98  # of a measured gap; the rest covers rounding as it is spent
 
 
 class Starts:
-    """Where each lane was before the block loops moved it."""
+    """Where each lane was before the block loops moved it, and whether the move woke it."""
 
     x: Annotated[Array[float], LANES]
     y: Annotated[Array[float], LANES]
     z: Annotated[Array[float], LANES]
     path: Annotated[Array[float], LANES]
+    wakes: Annotated[Marks, LANES]
 
 
 class Probes:
@@ -195,7 +196,7 @@ def misses_actors(world: State, shot: Shot, start: Vec, probes: Probes, index: i
         if (
             overlap(world.scratch.hulls[slot], swept)
             and may_strike(world, shot, world.model.rules[shot.kind], slot)
-            and time_of_touch(world.actors[slot], Leg(start, move, reach, 1.0)) != MISS
+            and may_touch(world.actors[slot], Leg(start, move, reach, 1.0))
         ):
             return False
     return True

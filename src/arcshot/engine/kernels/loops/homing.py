@@ -16,11 +16,11 @@ from arcshot.engine.compiler.dialect import (
     outlined,
     shot_in,
 )
+from arcshot.engine.kernels.loops.fetching import Fetcher, fetch_more
+from arcshot.engine.kernels.loops.lines import first_lane, later_lines
+from arcshot.engine.kernels.loops.marks import Marks, list_marks
 from arcshot.engine.kernels.math.frames import Resolved, resolved, squared, turn_by, turn_radicand
 from arcshot.engine.kernels.motion.propulsion import may_turn, turn
-from arcshot.engine.kernels.storage.fetching import Fetcher, fetch_more
-from arcshot.engine.kernels.storage.lines import first_lane, later_lines
-from arcshot.engine.kernels.storage.marks import list_marks
 from arcshot.engine.layout import Array, Vec
 from arcshot.engine.state.constants import NONE
 from arcshot.engine.state.shots import LANES, LINE, Block
@@ -35,6 +35,7 @@ class Bearings:
     y: Annotated[Array[float], LANES]
     z: Annotated[Array[float], LANES]
     shrink: Annotated[Array[float], LANES]  # 0 or NaN if the block loops are not to turn it
+    behind: Annotated[Marks, LANES]
 
 
 @lane_kernel
@@ -67,12 +68,12 @@ def sight_lanes(
         out.x[lane], out.y[lane], out.z[lane] = way.aside
         out.ahead[lane] = way.ahead
         out.shrink[lane] = choose(turns, 1.0, 0.0) / sqrt(radicand)
-        block.marks[lane] = radicand < squared(way)
+        out.behind[lane] = radicand < squared(way)
 
 
 @kernel
 def turn_marked(world: State, block: Block, bearings: Bearings) -> None:
-    for index in range(list_marks(block)):
+    for index in range(list_marks(block, bearings.behind)):
         shot = shot_in(block, block.woken[index])
         wanted = world.scratch.middles[shot.target + 1] + shot.aim - shot.position
         if may_turn(shot, wanted) and shot.speed > 0.0:
@@ -109,7 +110,7 @@ def steer_lines(
     for lane in range(block.count, (block.count + LINE - 1) & -LINE):
         shot_in(block, lane).target = NONE
     for lane in range(LANES):
-        block.marks[lane] = 0
+        bearings.behind[lane] = 0
     lines = block.homes
     while lines:
         gather_targets(block, first_lane(lines), LINE, middles, targets)

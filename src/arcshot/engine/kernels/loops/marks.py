@@ -1,38 +1,40 @@
-"""Turning a block's marks, a byte for each lane, into its list of woken lanes."""
+"""Turning marks, a byte for each lane, into a block's list of woken lanes."""
 
 from arcshot.engine.compiler.dialect import (
-    eight_marks,
+    address_of,
     kernel,
     lane_kernel,
     put_marked_lanes,
     shot_in,
 )
+from arcshot.engine.layout import U8, Array
 from arcshot.engine.state.shots import LANES, Block
 
 FEW_WOKEN = 6  # up to which an insertion sort is quicker
+Marks = Array[U8]  # each is 0 or 1
 
 
 @lane_kernel
-def has_marks(block: Block, first_eighth: int) -> bool:
+def has_marks(eights: Array[int], first: int) -> bool:
     """Among 64 lanes."""
     marks = 0
     for offset in range(8):
-        marks |= eight_marks(block, first_eighth + offset)
+        marks |= eights[first + offset]
     return marks != 0
 
 
 @kernel
-def list_marks(block: Block) -> int:
+def list_marks(block: Block, marks: Marks) -> int:
     """Write the marked lanes to `woken`, and return how many."""
     end, marked = (block.count + 63) & -64, 0
     for lane in range(block.count, end):
-        block.marks[lane] = 0
-    for first_eighth in range(0, end >> 3, 8):
-        if has_marks(block, first_eighth):
+        marks[lane] = 0
+    eights: Array[int] = address_of(marks)
+    for first in range(0, end >> 3, 8):
+        if has_marks(eights, first):
             for offset in range(8):
-                eighth = first_eighth + offset
-                marks = eight_marks(block, eighth)
-                marked += put_marked_lanes(block.woken, marked, marks, 8 * eighth)
+                eighth = first + offset
+                marked += put_marked_lanes(block.woken, marked, eights[eighth], 8 * eighth)
     return marked
 
 
@@ -44,7 +46,7 @@ def wake_all(block: Block) -> None:
 
 
 @kernel
-def sort_woken(block: Block) -> None:
+def sort_woken(block: Block, marks: Marks) -> None:
     """Into id order, which the serial pass keeps to."""
     if block.woken_count <= FEW_WOKEN:
         for index in range(1, block.woken_count):
@@ -55,12 +57,12 @@ def sort_woken(block: Block) -> None:
             block.woken[hole] = lane
         return
     for lane in range(LANES):
-        block.marks[lane] = 0
+        marks[lane] = 0
     for index in range(block.woken_count):
-        block.marks[block.woken[index]] = 1
+        marks[block.woken[index]] = 1
     count = 0
     for rank in range(block.listed):
         lane = block.by_id[rank]
         block.woken[count] = lane
-        count += block.marks[lane]
+        count += marks[lane]
     assert count == block.woken_count
