@@ -30,7 +30,7 @@ from arcshot.engine.kernels.reactions.pulses import next_pulse
 from arcshot.engine.kernels.reactions.reacting import end, react
 from arcshot.engine.kernels.solids.moving import advance_movers
 from arcshot.engine.kernels.storage.axes import drop_ended_beams
-from arcshot.engine.kernels.storage.blocks import fetch, is_dead
+from arcshot.engine.kernels.storage.blocks import fetch, fetch_row, is_dead
 from arcshot.engine.kernels.storage.compaction import compact
 from arcshot.engine.kernels.storage.reports import report_sample
 from arcshot.engine.kernels.voxel.batched_moves import adopt_move, predict_moves
@@ -38,7 +38,16 @@ from arcshot.engine.kernels.voxel.cubes import travel_as_cube
 from arcshot.engine.kernels.voxel.neighbours import forget_neighbours, relist
 from arcshot.engine.state.constants import FAR, NONE
 from arcshot.engine.state.model import Moment, Rule
-from arcshot.engine.state.shots import LINE, MOVED, UNMEASURED, WORDS, Block, Flag, Shot
+from arcshot.engine.state.shots import (
+    COLD,
+    COLUMNS,
+    LINE,
+    MOVED,
+    UNMEASURED,
+    Block,
+    Flag,
+    Shot,
+)
 from arcshot.engine.state.world import State
 
 
@@ -129,7 +138,8 @@ def fetch_woken(block: Block) -> None:
     """A shot on its own is spread over as many cache lines as it has words."""
     if block.woken_count < 4 * LINE < block.count:
         for index in range(block.woken_count):
-            fetch(block, block.woken[index], 0, WORDS)
+            fetch(block, block.woken[index], COLD, COLUMNS - 2)
+            fetch_row(block, block.woken[index])
 
 
 @lane_kernel

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from arcshot.engine.layout import I32, POINTER, Array, Buffer, Vec
 from arcshot.engine.state.emitters import Emitter
 from arcshot.engine.state.shapes import Box, Hull
-from arcshot.engine.state.shots import Block, Shot
+from arcshot.engine.state.shots import Block
 
 MAX_SHARES = 8
 COUNTER_SPACING = 16  # so that no two share a cache line
@@ -56,7 +56,8 @@ class Scratch:
 
 
 class Neighbour:
-    shot: Annotated[Shot, POINTER]
+    block: Annotated[Block, POINTER]
+    lane: int
     cell: int
     next: int
 

@@ -56,14 +56,14 @@ class Family(IntEnum):
 
 
 class Shot:
-    """One lane of a block. Each 32-bit word of it is stored in a column of its own.
+    """One lane of a block. Its first 32-bit words each have a column, and the rest share a row.
 
     A snapshot holds every field that is not `Derived`; `phases.plan` must set those that are.
     """
 
-    id: int
-    family: int  # see `Family`
-    tag: int
+    # Read when its clearance runs out:
+    kind: I32
+    due: Derived[I32]  # tick in which its phase changes
     # Read for every moving shot:
     position: Vec
     heading: Vec  # unit; kept at rest
@@ -84,13 +84,16 @@ class Shot:
     target: I32
     # Read for those that aim off their target's middle, or that orbit:
     aim: Vec
-    # Read when its clearance runs out:
-    kind: I32
-    due: Derived[I32]  # tick in which its phase changes
-    # Read only outside the block loops:
-    look: I32
+    # Read in rarer loops, or by Python in every frame:
+    id: int
     flags: I32
     born: I32
+    launch_speed: float  # if its kind is `patterned`; negative if it left backward
+    last_distance: float  # to its target
+    # Read one shot at a time, and so stored side by side:
+    family: int  # see `Family`
+    tag: int
+    look: I32
     expires: I32
     left_range: I32  # tick
     next_pulse: I32
@@ -98,23 +101,23 @@ class Shot:
     shooter: I32
     team: I32
     strikes: U32
-    frame: Frame  # at launch
     power: float
-    health: float
-    last_distance: float  # to its target
     pierced: I32  # hits that `body.pierce_count` has let it survive
-    launch_speed: float  # if its kind is `patterned`; negative if it left backward
+    health: float
+    frame: Frame  # at launch
 
 
-WORDS = sum(dtype_of(hint).itemsize for hint in members(Shot).values()) // 4  # without padding
+# Up to the end of its last field, since a record's own size would count padding after that.
+WORDS = max(offset_of(Shot, name) + dtype_of(Shot)[name].itemsize for name in members(Shot)) // 4
 # The word at which each of those groups starts:
+CHECKING = offset_of(Shot, "kind") // 4
 MOVING = offset_of(Shot, "position") // 4
-FORCES = offset_of(Shot, "damping") // 4
 FALLING = offset_of(Shot, "gravity") // 4
 TURNING = offset_of(Shot, "turn_cosec_squared") // 4
 AIMING = offset_of(Shot, "aim") // 4
-CHECKING = offset_of(Shot, "kind") // 4
-COLD = offset_of(Shot, "look") // 4
+COLD = offset_of(Shot, "id") // 4
+COLUMNS = offset_of(Shot, "family") // 4
+ROW = WORDS - COLUMNS  # words
 
 
 class Mould:
@@ -132,7 +135,7 @@ class Block:
     Repacking also puts shots that need the same loops into the same lines.
     """
 
-    words: Annotated[Array[U32], WORDS * LANES]  # first, so that a Shot can point into it
+    words: Annotated[Array[U32], WORDS * LANES]  # the columns, and then the rows
     count: I32  # lanes in use, by the living and the dead
     dead: I32
     listed: I32  # entries of `by_id`, which may have dropped some of the dead
@@ -145,6 +148,8 @@ class Block:
     groups: U32  # a bit for each `lane_group` among its shots
     reach: float  # of its largest shot
     warded: bool  # whether wards can act on any of its shots
+    restless: bool  # whether many of its shots woke in the last tick
+    harmless: bool  # whether any of its shots strikes nothing
     vectorised: bool  # whether any lane is moved by the block loops
     shuffled: bool  # whether its lanes are out of id order
     # A bit for each line of lanes in which any shot does so:

@@ -33,7 +33,7 @@ from arcshot.engine.layout import (
     split,
 )
 from arcshot.engine.native.interface import ENTRIES, ERRORS
-from arcshot.engine.state.shots import LANES, Shot
+from arcshot.engine.state.shots import COLUMNS, LANES, ROW, Shot
 
 BYTES = cgutils.voidptr_t
 I32, I64 = ir.IntType(32), ir.IntType(64)
@@ -99,6 +99,18 @@ register_model(Pointer)(models.OpaqueModel)
 ADDRESS = Pointer(None)
 
 
+class Lane(Pointer):
+    """A Shot, whose words lie apart: it is held as its block and its lane."""
+
+    HELD = ir.LiteralStructType([BYTES, I64])
+
+
+@register_model(Lane)
+class _LaneModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, held: Any) -> None:
+        super().__init__(manager, held, Lane.HELD)
+
+
 def _is_value(bare: Any) -> bool:
     return isinstance(bare, type) and issubclass(bare, tuple)
 
@@ -110,6 +122,8 @@ def numba_type(annotation: Any) -> Any:
         return types.none
     if bare is Any:
         return ADDRESS
+    if bare is Shot:
+        return Lane(bare)
     if _is_value(bare):
         return types.BaseTuple.from_types([*map(numba_type, members(bare).values())], bare)
     if get_origin(bare) in (Array, Buffer) or dtype_of(bare).names:
@@ -134,13 +148,13 @@ class Place:
     """An address, in a record whose words may lie in the columns of a block."""
 
     def __init__(
-        self, context: Any, builder: Any, address: Any, spread: int = 1, tag: str | None = None
+        self, context: Any, builder: Any, address: Any, spread: int = 0, tag: str | None = None
     ) -> None:
         self.context, self.builder, self.address = context, builder, address
-        self.spread, self.tag = spread, tag
+        self.spread, self.tag = spread, tag  # words from one of a shot's to the next, or 0
 
     def after(self, offset: int) -> "Place":
-        moved = self.builder.gep(self.address, [I64(offset * self.spread)], inbounds=True)
+        moved = self.builder.gep(self.address, [I64(offset * (self.spread or 1))], inbounds=True)
         return Place(self.context, self.builder, moved, self.spread, self.tag)
 
     def typed(self, llvm_type: Any) -> Any:
@@ -162,7 +176,7 @@ class Place:
         dtype = dtype_of(annotation)
         if dtype.kind == "f":
             return self._read(self.typed(ir.FloatType()))
-        if dtype.itemsize == 8 and self.spread > 1:
+        if dtype.itemsize == 8 and self.spread:
             low, high = (self._read(self.after(at).typed(I32)) for at in (0, 4))
             return builder.or_(
                 builder.zext(low, I64), builder.shl(builder.zext(high, I64), I64(32))
@@ -181,7 +195,7 @@ class Place:
                 self.after(offset_of(bare, name)).store(hint, builder.extract_value(value, index))
         elif dtype.names:
             cgutils.raw_memmove(builder, self.address, value, I64(dtype.itemsize), 1)
-        elif dtype.itemsize == 8 and self.spread > 1:
+        elif dtype.itemsize == 8 and self.spread:
             for at, half in ((0, value), (4, builder.lshr(value, I64(32)))):
                 self._write(builder.trunc(half, I32), self.after(at).typed(I32))
         else:
@@ -237,13 +251,23 @@ class _Members(AttributeTemplate):
         return numba_type(members(pointer.target)[name])
 
 
+def _shot_member(context: Any, builder: Any, shot: Any, name: str) -> Place:
+    block, lane = (builder.extract_value(shot, index) for index in (0, 1))
+    offset, in_row = offset_of(Shot, name), offset_of(Shot, name) >= 4 * COLUMNS
+    start = builder.mul(lane, I64(4 * ROW if in_row else 4), flags=["nsw"])
+    address = builder.gep(block, [start], inbounds=True)
+    if not in_row:
+        return Place(context, builder, address, LANES, f"shot.{name}").after(offset)
+    return Place(context, builder, address, 1, f"shot.{name}").after(
+        offset + 4 * COLUMNS * (LANES - 1)
+    )
+
+
 def _member(context: Any, builder: Any, pointer: Pointer, address: Any, name: str) -> Place:
-    # By name and not by class, since a record may be passed as the class that it extends.
     if pointer.target is Shot:
-        record = Place(context, builder, address, LANES, f"shot.{name}")
-    else:
-        record = Place(context, builder, address, tag=name)
-    return record.after(offset_of(pointer.target, name))
+        return _shot_member(context, builder, address, name)
+    # By name and not by class, since a record may be passed as the class that it extends.
+    return Place(context, builder, address, tag=name).after(offset_of(pointer.target, name))
 
 
 @lower_getattr_generic(Pointer)

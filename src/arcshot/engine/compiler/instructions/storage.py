@@ -12,6 +12,7 @@ from arcshot.engine.compiler.instructions.pointers import (
     BYTES,
     I32,
     I64,
+    Lane,
     Span,
     call_named,
     call_python,
@@ -20,7 +21,7 @@ from arcshot.engine.compiler.instructions.pointers import (
     item_place,
     numba_type,
 )
-from arcshot.engine.layout import U8, Array, Buffer, Item, Vec, dtype_of, offset_of
+from arcshot.engine.layout import U8, U32, Array, Buffer, Item, Vec, dtype_of, offset_of
 from arcshot.engine.state.scratch import COUNTER_SPACING
 from arcshot.engine.state.shots import CACHE_LINE, LANES, Block, Shot
 
@@ -145,20 +146,20 @@ def _free_block(builder: Any, block: Any) -> None:
 def free_block(block: Block) -> None: ...
 
 
-@instruction(
-    lambda builder, block, lane: builder.gep(block, [builder.shl(lane, I64(2))], inbounds=True)
-)
+def _shot_in(builder: Any, block: Any, lane: Any) -> Any:
+    return builder.insert_value(builder.insert_value(Lane.HELD(None), block, 0), lane, 1)
+
+
+@instruction(_shot_in)
 def shot_in(block: Block, lane: int) -> Shot: ...
 
 
-def _lane_of(builder: Any, block: Any, shot: Any) -> Any:
-    return builder.lshr(
-        builder.sub(builder.ptrtoint(shot, I64), builder.ptrtoint(block, I64)), I64(2)
-    )
+@instruction(lambda builder, shot: builder.extract_value(shot, 0))
+def block_of(shot: Shot) -> Block: ...
 
 
-@instruction(_lane_of)
-def lane_of(block: Block, shot: Shot) -> int: ...
+@instruction(lambda builder, shot: builder.extract_value(shot, 1))
+def lane_of(shot: Shot) -> int: ...
 
 
 EACH_BYTE = 0x0101010101010101
@@ -226,14 +227,14 @@ def scratch() -> Any:
     """Eight words for each lane, on the stack, where nothing else can point."""
 
 
-def _prefetch(builder: Any, shot: Any, word: Any) -> None:
-    address = builder.gep(shot, [builder.mul(word, I64(4 * LANES))])
+def _prefetch(builder: Any, words: Any, index: Any) -> None:
+    address = builder.gep(words, [builder.mul(index, I64(4))])
     call_named(builder, "llvm.prefetch.p0", ir.VoidType(), address, I32(0), I32(3), I32(1))
 
 
 @instruction(_prefetch)
-def prefetch(shot: Shot, word: int) -> None:
-    """Start fetching a word of a shot, and of the 15 lanes that share its cache line."""
+def prefetch(words: Array[U32], index: int) -> None:
+    """Start fetching a word's cache line. It need not be in the array."""
 
 
 def _copy_vector(builder: Any, target: Any, lane: Any, source: Any, index: Any) -> None:

@@ -4,12 +4,18 @@ from arcshot.engine.compiler.dialect import kernel
 from arcshot.engine.kernels.motion.phases import plan
 from arcshot.engine.kernels.motion.preparing import prepare
 from arcshot.engine.kernels.reactions.moulds import forget_moulds
-from arcshot.engine.kernels.storage.blocks import START, next_location, shot_at, take_lane, tally
+from arcshot.engine.kernels.storage.blocks import (
+    START,
+    next_location,
+    shot_at,
+    take_lane,
+    tally,
+    word_index,
+)
 from arcshot.engine.kernels.storage.compaction import compact
 from arcshot.engine.kernels.storage.memory import forget_all, remember
 from arcshot.engine.requests import Columns, MemoryEntries
 from arcshot.engine.state.constants import FAR, GROUPS, NONE
-from arcshot.engine.state.shots import LANES
 from arcshot.engine.state.world import State
 
 
@@ -55,4 +61,4 @@ def scatter(world: State, columns: Columns) -> None:
     for at in range(0, len(columns.rows), width):
         block = take_lane(world)
         for word in range(width):
-            block.words[columns.words[word] * LANES + block.count - 1] = columns.rows[at + word]
+            block.words[word_index(block.count - 1, columns.words[word])] = columns.rows[at + word]

@@ -3,7 +3,6 @@
 from arcshot.engine.compiler.dialect import (
     block_loop,
     choose,
-    count_bits,
     kernel,
     least,
     most,
@@ -26,12 +25,7 @@ from arcshot.engine.kernels.storage.blocks import fetch_header, note_needs
 from arcshot.engine.state.constants import NEVER
 from arcshot.engine.state.shapes import Hull
 from arcshot.engine.state.shots import (
-    AIMING,
-    CHECKING,
-    FALLING,
     LINE,
-    MOVING,
-    TURNING,
     UNMEASURED,
     Block,
     Flag,
@@ -99,17 +93,7 @@ def fly_block(world: State, block: Block, following: Block) -> None:
     if world.tick >= block.due:
         block.due = call_due_lanes(block, world.tick)
     cut_clearances(world, block)
-    steps = (block.count + LINE - 1) // LINE + 2 * count_bits(block.homes) + count_bits(block.falls)
-    end = (
-        CHECKING
-        if following.aims_off
-        else AIMING
-        if following.homes
-        else TURNING
-        if following.falls
-        else FALLING
-    )
-    fetcher = fetcher_for(following, MOVING, end, steps)
+    fetcher = fetcher_for(block, following)
     if block.has_manners:
         follow_patterns(world, block)
     starts: Starts = scratch()
@@ -128,6 +112,7 @@ def fly_block(world: State, block: Block, following: Block) -> None:
         wake_all(block)
         return
     block.woken_count = list_marks(block, starts.wakes)
+    block.restless = block.woken_count >= LINE // 2
     if block.woken_count:
         screen(world, block, block.woken_count, starts, scratch())
     if block.woken_count > 1:

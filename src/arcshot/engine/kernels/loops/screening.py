@@ -42,11 +42,11 @@ from arcshot.engine.state.model import Rule
 from arcshot.engine.state.shapes import Hull
 from arcshot.engine.state.shots import (
     CHECKING,
-    COLD,
     DEAD_DAMPING,
     LANES,
     LINE,
     MOVED,
+    MOVING,
     UNMEASURED,
     Block,
     Shot,
@@ -195,8 +195,8 @@ def misses_actors(world: State, shot: Shot, start: Vec, probes: Probes, index: i
         slot = grid.entries[entry]
         if (
             overlap(world.scratch.hulls[slot], swept)
-            and may_strike(world, shot, world.model.rules[shot.kind], slot)
             and may_touch(world.actors[slot], Leg(start, move, reach, 1.0))
+            and may_strike(world, shot, world.model.rules[shot.kind], slot)
         ):
             return False
     return True
@@ -206,7 +206,7 @@ def misses_actors(world: State, shot: Shot, start: Vec, probes: Probes, index: i
 def settle(world: State, block: Block, starts: Starts, probes: Probes, index: int) -> None:
     lane = probes.lane[index]
     shot, start = shot_in(block, lane), Vec(starts.x[lane], starts.y[lane], starts.z[lane])
-    if not shot.strikes:
+    if block.harmless and not shot.strikes:
         rule, lowest = world.model.rules[shot.kind], least(start.y, shot.position.y)
         shot.clearance = room_apart_from_actors(world, shot, rule, starts.path[lane], lowest).gap
     elif misses_actors(world, shot, start, probes, index):
@@ -229,7 +229,7 @@ def put_back(block: Block, starts: Starts, lane: int) -> None:
 def screen(world: State, block: Block, count: int, starts: Starts, probes: Probes) -> None:
     """Cut the first `count` lanes of `woken` down to those that need the serial pass."""
     for index in range(count):
-        fetch(block, block.woken[index], CHECKING, COLD)
+        fetch(block, block.woken[index], CHECKING, MOVING)
     low = list_probes(world, block, count, starts, probes)
     if low:
         measure_probes(world, probes, low)

@@ -112,6 +112,7 @@ def enrol(block: Block, shot: Shot, rule: Rule) -> None:
 def note_phase(block: Block, shot: Shot, rule: Rule) -> None:
     """For a shot that the block loops are to move."""
     note_needs(block, shot)
+    block.harmless |= shot.strikes == 0
     block.warded |= bits(rule.body.warded_by) != 0
     block.vectorised, block.due = True, min(block.due, shot.due)
 

@@ -5,10 +5,11 @@ what their emitters say and for their clocks.
 """
 
 from arcshot.engine.compiler.dialect import (
-    address_of,
+    block_of,
     grow,
     kernel,
     lane_kernel,
+    lane_of,
     resize,
     shot_in,
     unrolled,
@@ -17,11 +18,11 @@ from arcshot.engine.compiler.dialect import (
 from arcshot.engine.kernels.motion.phases import enrol, note_phase, set_speed
 from arcshot.engine.kernels.motion.rounding import note_creeping
 from arcshot.engine.kernels.reactions.launching import identify, launch_speed
-from arcshot.engine.kernels.storage.blocks import take_lane, tally
-from arcshot.engine.layout import U32, Array, dtype_of, offset_of
+from arcshot.engine.kernels.storage.blocks import take_lane, tally, word_index
+from arcshot.engine.layout import dtype_of, offset_of
 from arcshot.engine.state.constants import NEVER, NONE
 from arcshot.engine.state.emitters import Emitter
-from arcshot.engine.state.shots import LANES, WORDS, Mould, Shot
+from arcshot.engine.state.shots import WORDS, Mould, Shot
 from arcshot.engine.state.world import State
 
 _SET_AFRESH = (
@@ -61,17 +62,16 @@ def take_mould(world: State, shot: Shot) -> None:
         grow(world.moulds)
         world.mould_numbers[key] = len(world.moulds)
     mould = world.moulds[world.mould_numbers[key] - 1]
-    words: Array[U32] = address_of(shot)
     for word in range(WORDS):
-        mould.words[word] = words[word * LANES]
+        mould.words[word] = block_of(shot).words[word_index(lane_of(shot), word)]
     mould.born, mould.expires, mould.due = shot.born, shot.expires, shot.due
 
 
 @unrolled
-def pour(mould: Mould, words: Array[U32]) -> None:
+def pour(mould: Mould, shot: Shot) -> None:
     for word in range(WORDS):
         if not (FRESH_WORDS >> word) & 1:
-            words[word * LANES] = mould.words[word]
+            block_of(shot).words[word_index(lane_of(shot), word)] = mould.words[word]
 
 
 @lane_kernel
@@ -79,7 +79,7 @@ def cast_shot(world: State, emitter: Emitter, key: int) -> None:
     rule, mould = world.model.rules[emitter.kind], world.moulds[world.mould_numbers[key] - 1]
     block = take_lane(world)
     shot = shot_in(block, block.count - 1)
-    pour(mould, address_of(shot))
+    pour(mould, shot)
     identify(world, shot, emitter)
     shot.position, shot.heading, shot.frame = emitter.position, emitter.heading, emitter.frame
     set_speed(world, shot, launch_speed(emitter, rule))

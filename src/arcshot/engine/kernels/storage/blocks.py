@@ -18,12 +18,14 @@ from arcshot.engine.kernels.math.vectors import ZERO
 from arcshot.engine.kernels.storage.ranks import count_fallen
 from arcshot.engine.state.constants import FAR, NEVER, NONE
 from arcshot.engine.state.shots import (
+    COLUMNS,
     DEAD_DAMPING,
     FEW_FALLEN,
     LANES,
     LINE,
     MANNERS,
     NEVER_STEERS,
+    ROW,
     WORDS,
     Block,
     Flag,
@@ -107,6 +109,7 @@ def empty_block(world: State) -> Block:
     block.due, block.last_expiry, block.reach = NEVER, 0, 0.0
     block.ungrouped, block.groups, block.packed_at = 0, 0, world.tick
     block.vectorised, block.warded, block.shuffled = False, False, False
+    block.restless, block.harmless = False, False
     block.homes, block.aims_off, block.falls, block.creeps = 0, 0, 0, 0
     block.has_manners, block.mixes_volleys, block.looks_known = 0, 0, 0
     for manner in range(MANNERS):
@@ -122,7 +125,8 @@ def take_lane(world: State) -> Block:
         world.untidy = True  # the one before is full, and may be worth grouping
     block = world.blocks[len(world.blocks) - 1]
     if block.count % LINE == 0 and block.count < LANES - LINE:
-        fetch(block, block.count + LINE, 0, WORDS)  # for the births to come
+        fetch(block, block.count + LINE, 0, COLUMNS)  # for the births to come
+    prefetch(block.words, word_index(block.count + LINE // 2, COLUMNS))
     block.by_id[block.listed] = block.count
     block.count += 1
     block.listed += 1
@@ -150,13 +154,13 @@ def tally(world: State, shot: Shot, change: int) -> None:
 @kernel
 def kill(world: State, block: Block, shot: Shot) -> None:
     """Leave a lane that the block loops pass over without effect."""
-    assert 0 <= lane_of(block, shot) < block.count
+    assert 0 <= lane_of(shot) < block.count
     tally(world, shot, -1)
     shot.flags |= Flag.DEAD
     shot.speed, shot.min_speed, shot.max_speed, shot.gravity = 0.0, 0.0, 0.0, 0.0
     shot.clearance, shot.floor, shot.due = FAR, -FAR, NEVER
     shot.target, shot.stop_squared, shot.damping = NONE, NEVER_STEERS, DEAD_DAMPING
-    block.fallen[count_fallen(block) % FEW_FALLEN] = lane_of(block, shot)
+    block.fallen[count_fallen(block) % FEW_FALLEN] = lane_of(shot)
     block.dead += 1
     world.deaths += 1
     # Waiting for a death a block keeps the cost of looking them all over in proportion.
@@ -172,7 +176,7 @@ def manner_of(shot: Shot) -> int:
 
 @kernel
 def note_manner(block: Block, shot: Shot) -> None:
-    lane = lane_of(block, shot)
+    lane = lane_of(shot)
     first, line = lane & -LINE, 1 << (lane // LINE)
     block.has_manners |= line
     block.lines_of[manner_of(shot)] |= line
@@ -186,7 +190,7 @@ def note_manner(block: Block, shot: Shot) -> None:
 @lane_kernel
 def note_needs(block: Block, shot: Shot) -> None:
     """Have the costly loops run on the shot's line, if its phase needs them."""
-    line = 1 << (lane_of(block, shot) // LINE)
+    line = 1 << (lane_of(shot) // LINE)
     homes = shot.stop_squared < NEVER_STEERS
     block.homes |= choose(homes, line, 0)
     block.aims_off |= choose(homes & (shot.aim != ZERO), line, 0)
@@ -197,14 +201,26 @@ def note_needs(block: Block, shot: Shot) -> None:
 
 
 @lane_kernel
+def word_index(lane: int, word: int) -> int:
+    """Where a word of a shot lies among its block's."""
+    return word * LANES + lane if word < COLUMNS else COLUMNS * (LANES - 1) + ROW * lane + word
+
+
+@lane_kernel
 def fetch(block: Block, lane: int, first_word: int, end_word: int) -> None:
-    """The processor cannot follow this many columns by itself."""
+    """Some columns of a shot, and of the others in its line."""
     for word in range(first_word, end_word):
-        prefetch(shot_in(block, lane), word)
+        prefetch(block.words, word * LANES + lane)
+
+
+@lane_kernel
+def fetch_row(block: Block, lane: int) -> None:
+    prefetch(block.words, word_index(lane, COLUMNS))
+    prefetch(block.words, word_index(lane, WORDS - 5))
 
 
 @lane_kernel
 def fetch_header(block: Block, lines: int) -> None:
-    """What follows the last column: its counts, and then `by_id` and `looks`."""
-    for lane in range(0, lines * LINE, LINE):
-        fetch(block, lane, WORDS, WORDS + 1)
+    """What follows its words: its counts, and then `by_id` and `looks`."""
+    for line in range(lines):
+        prefetch(block.words, WORDS * LANES + LINE * line)

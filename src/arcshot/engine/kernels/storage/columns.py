@@ -12,12 +12,12 @@ from arcshot.engine.compiler.dialect import (
     prefetch,
     scratch,
 )
-from arcshot.engine.kernels.storage.blocks import fetch, fetch_header
+from arcshot.engine.kernels.storage.blocks import fetch, fetch_header, word_index
 from arcshot.engine.kernels.storage.ranks import list_living, list_looks
 from arcshot.engine.layout import U8, U32, Array, Vec, offset_of
 from arcshot.engine.requests import Columns
 from arcshot.engine.state.scratch import Copying
-from arcshot.engine.state.shots import LANES, LINE, Block, Shot
+from arcshot.engine.state.shots import COLUMNS, LANES, LINE, Block, Shot
 from arcshot.engine.state.world import State
 
 LOOK = offset_of(Shot, "look") // 4
@@ -62,7 +62,7 @@ def copy_column(
     """Copy some lanes' words to every `width`th word of `target`, and fetch a column ahead."""
     quick = count & -UNROLLED
     for start in range(0, quick, UNROLLED):
-        prefetch(address_of(words_from(ahead, start)), 0)
+        prefetch(ahead, start)
         # Loading four before storing any lets the stores go out in pairs.
         for index in range(start, start + UNROLLED, 4):
             a, b = source[lanes[index]], source[lanes[index + 1]]
@@ -83,6 +83,10 @@ def words_from(words: Array[U32], first: int) -> Array[U32]:
 def copy_word(block: Block, following: Block, word: int, rows: Array[U32], width: int) -> None:
     """Copy one word of each living shot to the start of its row, in rows of some `width`."""
     target = words_from(rows, block.first_row * width)
+    if word >= COLUMNS:
+        for rank in range(block.listed):
+            target[rank * width] = block.words[word_index(block.by_id[rank], word)]
+        return
     column, next_column = (
         words_from(block.words, word * LANES),
         words_from(following.words, word * LANES),
@@ -95,7 +99,7 @@ def copy_words(block: Block, following: Block, copying: Copying) -> None:
     first_word, width = copying.first_word, copying.width
     if width == 1:
         copy_word(block, following, first_word, at(copying.rows), 1)
-    elif width == 3:
+    elif width == 3 and first_word + width <= COLUMNS:
         copy_vectors(block, following, first_word, at(copying.rows), scratch())
     else:
         for place in range(width):
@@ -143,7 +147,8 @@ def copy_block(world: State, block: Block, following: Block) -> None:
         widen(block.looks, living, words_from(at(copying.rows), block.first_row))
         return
     fetch_header(following, 6)
-    if not block.shuffled and block.by_id[living - 1] - block.by_id[0] == living - 1:
+    is_run = not block.shuffled and block.by_id[living - 1] - block.by_id[0] == living - 1
+    if is_run and copying.first_word + copying.width <= COLUMNS:
         copy_in_order(block, following, copying)
     else:
         copy_words(block, following, copying)

@@ -1,11 +1,20 @@
 """Repacking blocks: dropping their dead, merging them, and grouping like shots into lines."""
 
-from arcshot.engine.compiler.dialect import append, free_block, kernel, resize, scratch, shot_in
-from arcshot.engine.kernels.storage.blocks import empty_block, note_needs, ranked
+from arcshot.engine.compiler.dialect import (
+    address_of,
+    append,
+    copy_bytes,
+    free_block,
+    kernel,
+    resize,
+    scratch,
+    shot_in,
+)
+from arcshot.engine.kernels.storage.blocks import empty_block, note_needs, ranked, word_index
 from arcshot.engine.kernels.storage.columns import copy_column, words_from
 from arcshot.engine.kernels.storage.ranks import list_living
 from arcshot.engine.layout import U8, Array
-from arcshot.engine.state.shots import LANES, LINE, WORDS, Block
+from arcshot.engine.state.shots import COLUMNS, LANES, LINE, ROW, Block
 from arcshot.engine.state.world import State
 
 SPARE_BLOCKS = 16
@@ -35,10 +44,16 @@ def sort_by_group(world: State, source: Block, target: Block, order: Array[U8]) 
 @kernel
 def copy_lanes(source: Block, target: Block, order: Array[U8]) -> None:
     """Copy the lanes in `order` to the end of `target`."""
-    for word in range(WORDS):
+    for word in range(COLUMNS):
         column = words_from(source.words, word * LANES)
         end = words_from(target.words, word * LANES + target.count)
         copy_column(column, words_from(column, LANES), order, source.listed, end, 1)
+    rows, target_rows = words_from(source.words, COLUMNS * LANES), address_of(target)
+    for index in range(source.listed):
+        row = words_from(rows, ROW * order[index])
+        copy_bytes(
+            target_rows, 4 * word_index(target.count + index, COLUMNS), address_of(row), 4 * ROW
+        )
 
 
 @kernel
@@ -61,6 +76,7 @@ def move_living(world: State, source: Block, target: Block) -> None:
     target.groups |= source.groups
     target.vectorised |= source.vectorised
     target.warded |= source.warded
+    target.harmless |= source.harmless
     target.shuffled |= is_mixed(source)
     for lane in range(first, target.count):
         note_needs(target, shot_in(target, lane))

@@ -10,7 +10,13 @@ from arcshot.engine.kernels.motion.propulsion import set_velocity
 from arcshot.engine.kernels.solids.rays import cast_at_movers
 from arcshot.engine.kernels.solids.trees import ray_from
 from arcshot.engine.kernels.storage.reports import report
-from arcshot.engine.kernels.voxel.neighbours import EMPTY, FIRST, index_shots, next_neighbour
+from arcshot.engine.kernels.voxel.neighbours import (
+    EMPTY,
+    FIRST,
+    index_shots,
+    next_neighbour,
+    shot_of,
+)
 from arcshot.engine.kernels.voxel.shape import cube_of
 from arcshot.engine.layout import Vec
 from arcshot.engine.state.constants import FAR, NONE, SKIN
@@ -67,7 +73,7 @@ def push_shots(world: State, shot: Shot, reaction: ReactionRule, centre: Vec, ti
     index_shots(world, FAR)
     cursor = next_neighbour(world, around, EMPTY, FIRST)
     while cursor.entry != NONE:
-        other = world.voxel.neighbours[cursor.entry].shot
+        other = shot_of(world.voxel.neighbours[cursor.entry])
         nearness = 1.0 - length(other.position - centre) / reach
         if nearness >= 0.0 and other.id != shot.id:
             box = cube_of(world, other)

@@ -20,7 +20,7 @@ from arcshot.engine.kernels.math.vectors import (
     separation,
 )
 from arcshot.engine.kernels.motion.clocks import radius_of
-from arcshot.engine.kernels.voxel.neighbours import FIRST, index_shots, next_neighbour
+from arcshot.engine.kernels.voxel.neighbours import FIRST, index_shots, next_neighbour, shot_of
 from arcshot.engine.kernels.voxel.shape import cube_of
 from arcshot.engine.layout import Vec
 from arcshot.engine.state.constants import DIAGONAL, FAR, NONE, SKIN
@@ -73,7 +73,7 @@ def is_hidden(world: State, shot: Shot, search: Box, ahead: Vec, time: float) ->
     index_shots(world, length(ahead) + DIAGONAL * 2.0 * (margin + reach) + slop)
     cursor = next_neighbour(world, around, hollow, FIRST)
     while cursor.entry != NONE:
-        other = world.voxel.neighbours[cursor.entry].shot
+        other = shot_of(world.voxel.neighbours[cursor.entry])
         cube = cube_of(world, other)
         near = other.id != shot.id and separation(cube, search) < 0.0
         if near and crossing(cube, margin, shot.position, ahead) < time:

@@ -8,9 +8,11 @@ leaves out the shots that are far from all of them, and may list a shot twice.
 from typing import NamedTuple
 
 from arcshot.engine.compiler.dialect import (
+    block_of,
     grow,
     kernel,
     lane_kernel,
+    lane_of,
     least,
     most,
     resize,
@@ -22,6 +24,7 @@ from arcshot.engine.kernels.math.vectors import separation
 from arcshot.engine.kernels.storage.blocks import is_dead
 from arcshot.engine.layout import Vec
 from arcshot.engine.state.constants import FAR, NONE
+from arcshot.engine.state.scratch import Neighbour
 from arcshot.engine.state.shapes import Box
 from arcshot.engine.state.shots import Shot
 from arcshot.engine.state.world import State
@@ -70,17 +73,23 @@ def widen(world: State, bucket: int, place: Vec) -> None:
 @lane_kernel
 def link(world: State, index: int) -> None:
     entry = world.voxel.neighbours[index]
-    entry.cell = cell_of(entry.shot.position)
+    entry.cell = cell_of(shot_of(entry).position)
     bucket = bucket_of(world, entry.cell)
     entry.next, world.voxel.heads[bucket] = world.voxel.heads[bucket], index
-    widen(world, bucket, entry.shot.position)
+    widen(world, bucket, shot_of(entry).position)
+
+
+@kernel
+def add_entry(world: State, shot: Shot) -> None:
+    entry = grow(world.voxel.neighbours)
+    entry.block, entry.lane = block_of(shot), lane_of(shot)
 
 
 @kernel
 def list_shot(world: State, shot: Shot) -> None:
     """Call for a shot that was born or has changed cell."""
     if len(world.voxel.heads) and world.model.rules[shot.kind].ordered:
-        grow(world.voxel.neighbours).shot = shot
+        add_entry(world, shot)
         link(world, len(world.voxel.neighbours) - 1)
 
 
@@ -100,6 +109,11 @@ def relist(world: State, shot: Shot, start: Vec, listed: bool) -> None:
         list_shot(world, shot)
     else:
         widen(world, bucket_of(world, cell_of(start)), shot.position)
+
+
+@lane_kernel
+def shot_of(entry: Neighbour) -> Shot:
+    return shot_in(entry.block, entry.lane)
 
 
 @kernel
@@ -124,7 +138,7 @@ def index_shots(world: State, reach: float) -> None:
                 and not is_dead(shot)
                 and world.model.rules[shot.kind].ordered
             ):
-                grow(world.voxel.neighbours).shot = shot
+                add_entry(world, shot)
     buckets = 16
     while buckets < 2 * len(world.voxel.neighbours):
         buckets *= 2
@@ -177,7 +191,7 @@ def next_neighbour(world: State, box: Box, hollow: Box, cursor: Cursor) -> Curso
             cell = cell_key(int(low.x) + x, int(low.y) + y, int(low.z) + z)
             index = first_in(world, bucket_of(world, cell), box, hollow)
         entry = world.voxel.neighbours[index]
-        place = entry.shot.position
+        place = shot_of(entry).position
         wanted = (entry.cell == cell) & holds(box, place) & (not holds(hollow, place))
-        if wanted and not is_dead(entry.shot) and cell_of(place) == cell:
+        if wanted and not is_dead(shot_of(entry)) and cell_of(place) == cell:
             return Cursor(step, cell, index)
