@@ -25,6 +25,7 @@ Item = TypeVar("Item")
 # Kernels compute with 32-bit floats and 64-bit integers; these are only stored narrower.
 I32 = Annotated[int, np.dtype("i4")]
 U32 = Annotated[int, np.dtype("u4")]
+U16 = Annotated[int, np.dtype("u2")]
 U8 = Annotated[int, np.dtype("u1")]
 POINTER = "pointer"  # Annotated[Record, POINTER] stores the record's address
 DERIVED = "derived"

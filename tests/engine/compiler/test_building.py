@@ -40,7 +40,7 @@ def test_block_loops_are_vectorised():
     assert not built.stderr  # LLVM would warn here of a block loop that stayed scalar
     listing = Path(built.stdout.strip()).with_suffix(".ll").read_text(encoding="utf-8")
     functions = re.findall(r"\ndefine [^\n]*?@([\w.]+)(.*?)\n}", listing, re.DOTALL)
-    flight = "".join(body for name, body in functions if "block_loops" in name)
+    flight = "".join(body for name, body in functions if name.startswith("loops."))
 
     def count(pattern):
         return len(re.findall(pattern.replace("N", str(LOOP_WIDTH)), flight))

@@ -74,3 +74,23 @@ def test_arguments_that_the_kernels_decline_get_their_errors(options, complaint)
     with pytest.raises(InputError, match=complaint):
         world.fire(**given | options)
     assert len(world) == 0
+
+
+@pytest.mark.parametrize("unused_kinds", [0, 300], ids=["looks fit a byte", "they do not"])
+@pytest.mark.parametrize("mixed", [False, True])
+def test_looks_keep_up_with_changes_of_kind_and_single_deaths(unused_kinds, mixed):
+    unused = {f"unused {index}": KINDS["straight"] for index in range(unused_kinds)}
+    turning = {"do": "become", "kind": "homing", "when": ["expired"]}
+    seed = kinds_from({"seed": {"lifetime": 0.2, "reactions": [turning]}, "homing": {}})["seed"]
+    random, world = np.random.default_rng(0), World(unused | KINDS | {"seed": seed})
+    names = ["homing", "falling", "seed"] if mixed else ["seed"]
+    for _ in range(60):
+        origins = random.normal(0, 50, (100, 3))
+        world.fire(random.choice(names, 100), origins, -origins)
+        world.step()
+        world.remove_shots(random.choice(world.ids, random.choice([1, 12, 40])))
+        np.testing.assert_array_equal(world.looks, world.kind_indexes)
+        world.change_shots(random.choice(world.ids, 2), kind="straight")
+        np.testing.assert_array_equal(world.looks, world.kind_indexes)
+        assert (np.diff(world.ids) > 0).all() and world.in_flight(world.ids).all()
+    assert len(set(world.looks)) >= 3

@@ -21,7 +21,7 @@ from arcshot.engine.compiler.instructions.arithmetic import (
     ticks_in,
     trailing_zeros,
 )
-from arcshot.engine.compiler.instructions.hulls import nearest_squared
+from arcshot.engine.compiler.instructions.hulls import nearest_squared, to_columns
 from arcshot.engine.compiler.instructions.python import at, location_of
 from arcshot.engine.compiler.instructions.storage import (
     address_of,
@@ -88,6 +88,7 @@ __all__ = [
     "set_counter",
     "shot_in",
     "ticks_in",
+    "to_columns",
     "trailing_zeros",
     "unrolled",
     "wipe",

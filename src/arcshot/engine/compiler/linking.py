@@ -4,6 +4,8 @@ The linker is the one in the `ziglang` package, which links for every system fro
 library to build it takes a moment; all that the code needs is `memcpy` and its kin.
 """
 
+import itertools
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,6 +14,7 @@ from typing import Any
 
 from llvmlite import binding
 
+from arcshot.engine.compiler.decorators import LOOP_WIDTH
 from arcshot.engine.compiler.frame import SOFTWARE_FMA, frame_module
 from arcshot.engine.compiler.lowering import DATA_LAYOUT, Program
 from arcshot.engine.native.interface import SYMBOL
@@ -24,6 +27,10 @@ TRIPLES = {
 }
 # Every Windows process has this library. The last function grows the stack a page at a time.
 WINDOWS_IMPORTS = "LIBRARY ntdll.dll\nEXPORTS\nmemcpy\nmemmove\nmemset\n__chkstk\n"
+_LINE = f"<{LOOP_WIDTH} x float>"
+LINE_ACCESS = re.compile(
+    rf"^(  (?:\S+ = load {_LINE}|store {_LINE} \S+), ptr )(%[^,]+),", re.MULTILINE
+)
 
 
 def _machine(target: Target) -> Any:
@@ -74,23 +81,19 @@ def _optimise(module: Any, machine: Any, checked: bool) -> None:
     builder.getModulePassManager().run(module, builder)
 
 
-def _paired(module: Any) -> Any:
-    import itertools
-    import re
+def _pair_accesses(module: Any) -> Any:
+    """Arm loads or stores two registers at once, but only close to an address that it holds.
 
-    n = itertools.count()
+    LLVM would reach every column from the block's own address, so hide how each is found.
+    """
+    names = (f"%hidden{number}" for number in itertools.count())
 
-    def f(m):
-        name = f"%opaque{next(n)}"
-        return f'  {name} = call ptr asm "", "=r,0"(ptr {m[2]}) nounwind memory(none) willreturn\n{m[1]}{name},'
+    def hide(access: re.Match[str]) -> str:
+        name, (start, address) = next(names), access.groups()
+        hiding = f'call ptr asm "", "=r,0"(ptr {address}) nounwind willreturn memory(none)'
+        return f"  {name} = {hiding}\n{start}{name},"
 
-    text = re.sub(
-        r"^(  (?:\S+ = load <16 x float>|store <16 x float> \S+), ptr )(%[^,]+),",
-        f,
-        str(module),
-        flags=re.M,
-    )
-    return binding.parse_assembly(text)
+    return binding.parse_assembly(LINE_ACCESS.sub(hide, str(module)))
 
 
 def _link(target: Target, folder: Path) -> None:
@@ -120,7 +123,8 @@ def write_library(program: Program, target: Target, path: Path, listings: bool =
     machine = _machine(target)
     module = _whole_module(program, target, machine)
     _optimise(module, machine, program.checked)
-    module = _paired(module)
+    if target.processor == "aarch64":
+        module = _pair_accesses(module)
     if listings:
         path.with_suffix(".ll").write_text(str(module), encoding="utf-8")
         path.with_suffix(".s").write_text(machine.emit_assembly(module.clone()), encoding="utf-8")

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from arcshot.engine.layout import I32, POINTER, Array, Buffer, Vec
 from arcshot.engine.state.emitters import Emitter
-from arcshot.engine.state.shapes import Box, Hull
+from arcshot.engine.state.shapes import Box, Hull, Padded, Pith
 from arcshot.engine.state.shots import Block
 
 MAX_SHARES = 8
@@ -14,7 +14,7 @@ COUNTER_SPACING = 16  # so that no two share a cache line
 class Probe:
     """A look at the actors round a point."""
 
-    point: Vec
+    point: Vec  # first, so that a Probe can be passed as points
     first: I32  # of the entries of its cell
     end: I32
     unlisted: float  # no actor that the cell does not list is nearer than this
@@ -42,8 +42,9 @@ class Scratch:
     vacated: int  # places among the waiting emitters that have just fallen empty
     launches: int  # that data has asked for in this tick or call; costly ones count for more
     becoming: int  # the reaction that changes the kind of the shot being resolved, plus 1
-    middles: Buffer[Vec]  # of actor n at n + 1, between a zero for no actor and a spare
+    middles: Buffer[Padded]  # of actor n at n + 1, after a zero for no actor
     hulls: Buffer[Hull]  # around all of each actor's move in this tick
+    piths: Buffer[Pith]  # those, less `rounding`
     outliers: Buffer[Hull]  # of the few actors that moved far more than the rest
     drift: float  # clearance that the rest use up in this tick
     rounding: float  # every actor's edges are rounded at least this much

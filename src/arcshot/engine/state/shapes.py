@@ -22,3 +22,17 @@ class Hull(NamedTuple):
 
     middle: Vec
     size: Vec  # half of it
+
+
+class Padded(NamedTuple):
+    """A vector that fills a register."""
+
+    vector: Vec
+    padding: float
+
+
+class Pith(NamedTuple):
+    """A hull, less the rounding that all actors have."""
+
+    middle: Padded
+    size: Padded  # with infinity, so that a point's fourth word adds nothing to its distance

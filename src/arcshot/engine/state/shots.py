@@ -3,7 +3,18 @@
 from enum import IntEnum
 from typing import Annotated
 
-from arcshot.engine.layout import I32, U8, U32, Array, Derived, Vec, dtype_of, members, offset_of
+from arcshot.engine.layout import (
+    I32,
+    U8,
+    U16,
+    U32,
+    Array,
+    Derived,
+    Vec,
+    dtype_of,
+    members,
+    offset_of,
+)
 from arcshot.engine.state.constants import FAR, NONE
 from arcshot.engine.state.shapes import Frame
 
@@ -139,29 +150,29 @@ class Block:
     count: I32  # lanes in use, by the living and the dead
     dead: I32
     listed: I32  # entries of `by_id`, which may have dropped some of the dead
-    looks_known: I32  # entries of `looks`, which reading brings up to date
     woken_count: I32
     packed_at: I32  # tick
     due: I32  # of its soonest shot, or sooner
     last_expiry: I32  # of its longest-lived shot, or later
-    ungrouped: I32  # shots added since it was last repacked
-    groups: U32  # a bit for each `lane_group` among its shots
     reach: float  # of its largest shot
+    first_row: int  # of its shots, while a column is being read
+    looks_known: U16  # entries of `looks`, which reading brings up to date
+    ungrouped: U16  # shots added a few at a time since it was last repacked
+    # A bit for each line of lanes in which any shot does so:
+    homes: U16
+    aims_off: U16
+    falls: U16
+    creeps: U16
+    has_manners: U16
+    mixes_volleys: U16  # has a manner, and another kind or age than the first in its line
+    groups: U8  # a bit for each `lane_group` among its shots
     warded: bool  # whether wards can act on any of its shots
     restless: bool  # whether many of its shots woke in the last tick
     harmless: bool  # whether any of its shots strikes nothing
     vectorised: bool  # whether any lane is moved by the block loops
     shuffled: bool  # whether its lanes are out of id order
-    # A bit for each line of lanes in which any shot does so:
-    homes: U32
-    aims_off: U32
-    falls: U32
-    creeps: U32
-    has_manners: U32
-    mixes_volleys: U32  # has a manner, and another kind or age than the first in its line
-    lines_of: Annotated[Array[U32], MANNERS]  # the same, for each `Manner`
-    allocation: int  # the address to free
-    first_row: int  # of its shots, while a column is being read
+    inset: U16  # bytes from the start of its allocation
+    lines_of: Annotated[Array[U16], MANNERS]  # lines again, for each `Manner`
     fallen: Annotated[Array[U8], FEW_FALLEN]  # the dead in `by_id`, unless there are more
     by_id: Annotated[Array[U8], LANES]  # its lanes, in order of id
     looks: Annotated[Array[U8], LANES]  # in that order too, since games read them every frame

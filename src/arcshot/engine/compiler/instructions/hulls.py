@@ -1,29 +1,30 @@
 """The one place where kernels use vector registers across axes rather than across shots."""
 
-import math
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
 
 from arcshot.engine.compiler.instructions.arithmetic import instruction
 from arcshot.engine.compiler.instructions.pointers import I32, I64, call_named
 from arcshot.engine.layout import Array, Vec, dtype_of, offset_of
-from arcshot.engine.state.shapes import Hull
+from arcshot.engine.state.shapes import Padded, Pith
+from arcshot.engine.state.shots import LANES
 
 FOUR = ir.VectorType(ir.FloatType(), 4)
 
 
-def _squares(builder: Any, hulls: Any, index: Any, point: Any, inset: Any) -> Any:
-    start = builder.gep(hulls, [builder.mul(index, I64(dtype_of(Hull).itemsize))])
+def _load(builder: Any, items: Any, index: Any, record: type, offset: int = 0) -> Any:
+    """A vector, and whatever follows it."""
+    start = builder.gep(items, [builder.mul(index, I64(dtype_of(record).itemsize))])
+    address = builder.gep(start, [I64(offset)])
+    return builder.load(builder.bitcast(address, FOUR.as_pointer()), align=4)
 
-    def load(name: str) -> Any:
-        address = builder.gep(start, [I64(offset_of(Hull, name))])
-        return builder.load(builder.bitcast(address, FOUR.as_pointer()), align=4)
 
-    offset = call_named(builder, "llvm.fabs.v4f32", FOUR, builder.fsub(point, load("middle")))
-    away = builder.fsub(offset, builder.fsub(load("size"), inset))
-    away = call_named(builder, "llvm.maxnum.v4f32", FOUR, away, FOUR(None))
+def _squares(builder: Any, piths: Any, index: Any, point: Any) -> Any:
+    middle = _load(builder, piths, index, Pith, offset_of(Pith, "middle"))
+    size = _load(builder, piths, index, Pith, offset_of(Pith, "size"))
+    offset = call_named(builder, "llvm.fabs.v4f32", FOUR, builder.fsub(point, middle))
+    away = call_named(builder, "llvm.maxnum.v4f32", FOUR, builder.fsub(offset, size), FOUR(None))
     return builder.fmul(away, away)
 
 
@@ -32,16 +33,10 @@ def _pair_sums(builder: Any, first: Any, second: Any) -> Any:
     return builder.fadd(*(builder.shuffle_vector(first, second, mask) for mask in masks))
 
 
-def _nearest(builder: Any, hulls: Any, *values: Any) -> Any:
-    *indexes, given, inset = values
-    inset = builder.shuffle_vector(
-        builder.insert_element(FOUR(None), inset, I32(0)), FOUR(None), ir.VectorType(I32, 4)(None)
-    )
-    # The fourth lane loads whatever follows each vector. A NaN there makes `maxnum` give 0 for it.
-    point = FOUR([math.nan] * 4)
-    for axis, coordinate in enumerate(cgutils.unpack_tuple(builder, given)):
-        point = builder.insert_element(point, coordinate, I32(axis))
-    a, b, c, d = (_squares(builder, hulls, index, point, inset) for index in indexes)
+def _nearest(builder: Any, piths: Any, *values: Any) -> Any:
+    *indexes, points, index = values
+    point = _load(builder, points, index, Vec)
+    a, b, c, d = (_squares(builder, piths, pith, point) for pith in indexes)
     sums = _pair_sums(builder, _pair_sums(builder, a, b), _pair_sums(builder, c, d))
     nearest = call_named(builder, "llvm.vector.reduce.fmin.v4f32", FOUR.element, sums)
     nearest.fastmath.add("nnan")
@@ -50,9 +45,34 @@ def _nearest(builder: Any, hulls: Any, *values: Any) -> Any:
 
 @instruction(_nearest)
 def nearest_squared(
-    hulls: Array[Hull], a: int, b: int, c: int, d: int, point: Vec, inset: float
+    piths: Array[Pith], a: int, b: int, c: int, d: int, points: Array[Vec], index: int
 ) -> float:
-    """The squared distance to the nearest of four hulls, each shrunk by `inset`.
+    """The squared distance from a point to the nearest of four piths.
 
-    None of them may be the last.
+    It also reads the word after the point, which may hold anything.
     """
+
+
+def _shuffled(builder: Any, first: Any, second: Any, *places: int) -> Any:
+    return builder.shuffle_vector(first, second, ir.VectorType(I32, 4)(places))
+
+
+def _store(builder: Any, value: Any, words: Any, index: Any, offset: int) -> None:
+    address = builder.gep(builder.gep(words, [builder.mul(index, I64(4))]), [I64(4 * offset)])
+    builder.store(value, builder.bitcast(address, FOUR.as_pointer()), align=4)
+
+
+def _to_columns(builder: Any, columns: Any, lane: Any, vectors: Any, *indexes: Any) -> None:
+    a, b, c, d = (_load(builder, vectors, index, Padded) for index in indexes)
+    xz = [_shuffled(builder, *pair, 0, 2, 4, 6) for pair in ((a, b), (c, d))]
+    y = [_shuffled(builder, *pair, 1, 3, 5, 7) for pair in ((a, b), (c, d))]
+    _store(builder, _shuffled(builder, *xz, 0, 2, 4, 6), columns, lane, 0)
+    _store(builder, _shuffled(builder, *y, 0, 2, 4, 6), columns, lane, LANES)
+    _store(builder, _shuffled(builder, *xz, 1, 3, 5, 7), columns, lane, 2 * LANES)
+
+
+@instruction(_to_columns)
+def to_columns(
+    columns: Array[float], lane: int, vectors: Array[Padded], a: int, b: int, c: int, d: int
+) -> None:
+    """Put four of some vectors in as many lanes of three neighbouring columns."""

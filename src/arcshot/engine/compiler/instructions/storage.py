@@ -120,14 +120,18 @@ def address_of(record: Any) -> Any:
 define(address_of, lambda pointer: numba_type(Any)(pointer), lambda _c, _b, _s, values: values[0])
 
 
+def _inset_of(builder: Any, block: Any) -> Any:
+    inset = builder.gep(block, [I64(offset_of(Block, "inset"))])
+    return builder.bitcast(inset, ir.IntType(16).as_pointer())
+
+
 def _allocate_block(builder: Any) -> Any:
-    size = I64(dtype_of(Block).itemsize + CACHE_LINE)
+    size = I64(dtype_of(Block).itemsize + CACHE_LINE - 8)  # any allocation is aligned to 8
     allocation = _reallocate(builder, BYTES(None), size)
     cgutils.memset(builder, allocation, size, 0)
-    address = builder.ptrtoint(allocation, I64)
-    block = builder.gep(allocation, [builder.and_(builder.neg(address), I64(CACHE_LINE - 1))])
-    kept = builder.gep(block, [I64(offset_of(Block, "allocation"))])
-    builder.store(address, builder.bitcast(kept, I64.as_pointer()))
+    inset = builder.and_(builder.neg(builder.ptrtoint(allocation, I64)), I64(CACHE_LINE - 1))
+    block = builder.gep(allocation, [inset])
+    builder.store(builder.trunc(inset, ir.IntType(16)), _inset_of(builder, block))
     return block
 
 
@@ -137,9 +141,8 @@ def allocate_block() -> Block:
 
 
 def _free_block(builder: Any, block: Any) -> None:
-    kept = builder.gep(block, [I64(offset_of(Block, "allocation"))])
-    allocation = builder.load(builder.bitcast(kept, BYTES.as_pointer()))
-    call_python(builder, "PyMem_RawFree", ir.VoidType(), allocation)
+    inset = builder.zext(builder.load(_inset_of(builder, block)), I64)
+    call_python(builder, "PyMem_RawFree", ir.VoidType(), builder.gep(block, [builder.neg(inset)]))
 
 
 @instruction(_free_block)
@@ -217,14 +220,14 @@ _on_buffer(contents, _contents, lambda buffer, _: numba_type(Any)(buffer))
 
 def _stack(builder: Any) -> Any:
     with builder.goto_entry_block():  # Numba's `alloca_once` would clear it at every call
-        room = builder.alloca(ir.ArrayType(ir.FloatType(), 8 * LANES))
+        room = builder.alloca(ir.ArrayType(ir.FloatType(), 10 * LANES))
         room.align = CACHE_LINE
     return builder.bitcast(room, BYTES)
 
 
 @instruction(_stack)
 def scratch() -> Any:
-    """Eight words for each lane, on the stack, where nothing else can point."""
+    """Ten words for each lane, on the stack, where nothing else can point."""
 
 
 def _prefetch(builder: Any, words: Any, index: Any) -> None:

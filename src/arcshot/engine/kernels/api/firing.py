@@ -17,9 +17,15 @@ from arcshot.engine.kernels.collision.actors import slot_of
 from arcshot.engine.kernels.math.frames import facing, facing_in_space
 from arcshot.engine.kernels.math.vectors import FORWARD, ZERO, length, unit
 from arcshot.engine.kernels.reactions.emitters import report_refusals, run_emitter
-from arcshot.engine.kernels.reactions.moulds import cast_shot, has_mould, key_of, take_mould
-from arcshot.engine.kernels.storage.blocks import newest_shot
-from arcshot.engine.layout import Array, Vec
+from arcshot.engine.kernels.reactions.moulds import cast_shot, has_mould, take_mould
+from arcshot.engine.kernels.storage.blocks import (
+    newest_shot,
+    ranked,
+    room_in_last_block,
+    take_lanes,
+)
+from arcshot.engine.kernels.storage.grouping import list_by_group
+from arcshot.engine.layout import U8, Array, Vec
 from arcshot.engine.requests import Launches
 from arcshot.engine.state.constants import NEVER, NONE
 from arcshot.engine.state.emitters import OWN_SPEED, Emitter
@@ -102,33 +108,67 @@ def launch(world: State, launches: Launches, row: int, aim: Aim) -> None:
 
 
 @lane_kernel
-def launch_promptly(world: State, launches: Launches, row: int, aim: Aim) -> None:
-    """For a launch with no delay, in a world that has room for a shot and is not traced."""
-    kind = pick(launches.kind, row)
-    key = key_of(kind, pick(launches.target, row) != NOBODY)
-    if has_mould(world, key):
-        emitter: Emitter = scratch()
-        read_row(world, launches, row, aim, emitter)
-        cast_shot(world, emitter, key)
-        return
-    launch(world, launches, row, aim)
-    if world.model.rules[kind].born_alike:
-        take_mould(world, newest_shot(world))
+def aim_at(aims: Aims, index: int) -> Aim:
+    return Aim(aims.headings[index], Frame(aims.axes[index], aims.ws[index]))
+
+
+@lane_kernel
+def count_moulded(
+    world: State, launches: Launches, first: int, most: int, groups: Array[U8]
+) -> int:
+    """How many rows in a run from `first` have moulds. Notes the group of each."""
+    for index in range(most):
+        kind = pick(launches.kind, first + index)
+        if not has_mould(world, kind, pick(launches.target, first + index) != NOBODY):
+            return index
+        groups[index] = world.model.rules[kind].lane_group
+    return most
+
+
+@outlined
+def cast_rows(
+    world: State, launches: Launches, first: int, count: int, aims: Aims, index: int
+) -> int:
+    """Make the shots of rows from `first` for as long as they have moulds, and return how many."""
+    groups: Array[U8] = scratch()
+    count = min(count, min(world.allowance, room_in_last_block(world)))
+    count = count_moulded(world, launches, first, count, groups)
+    if count <= 0:
+        return 0
+    block = take_lanes(world, count)
+    list_by_group(block, count, groups)
+    world.allowance -= count
+    emitter: Emitter = scratch()
+    for row in range(count):
+        read_row(world, launches, first + row, aim_at(aims, index + row), emitter)
+        cast_shot(world, emitter, ranked(block, block.listed - count + row))
+    return count
+
+
+@kernel
+def launch_batch(world: State, launches: Launches, first: int, count: int, aims: Aims) -> None:
+    is_prompt = len(launches.delay) == 1 and launches.delay[0] == 0.0
+    may_cast = is_prompt and not world.settings.traced  # a trace tells of each birth
+    index = 0
+    while index < count:
+        row, next_id = first + index, world.next_id
+        cast = cast_rows(world, launches, row, count - index, aims, index) if may_cast else 0
+        if cast == 0:
+            launch(world, launches, row, aim_at(aims, index))
+            is_alike = world.model.rules[pick(launches.kind, row)].born_alike
+            if may_cast and is_alike and world.next_id > next_id:
+                take_mould(world, newest_shot(world))
+        index += max(cast, 1)
 
 
 @kernel
 def launch_rows(world: State, launches: Launches, start: int, end: int) -> None:
     aims: Aims = scratch()
-    is_prompt = len(launches.delay) == 1 and launches.delay[0] == 0.0
-    for first in range(start, end, LANES):
-        count = min(end - first, LANES)
-        aim_rows(world, launches, first, count, aims)
-        for index in range(count):
-            aim = Aim(aims.headings[index], Frame(aims.axes[index], aims.ws[index]))
-            if is_prompt and world.allowance > 0 and not world.settings.traced:
-                launch_promptly(world, launches, first + index, aim)
-            else:
-                launch(world, launches, first + index, aim)
+    while start < end:
+        count = min(end - start, room_in_last_block(world))  # so that a batch can fill a block
+        aim_rows(world, launches, start, count, aims)
+        launch_batch(world, launches, start, count, aims)
+        start += count
 
 
 @kernel

@@ -4,6 +4,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from arcshot.engine.compiler.dialect import (
+    address_of,
     append,
     choose,
     contents,
@@ -20,9 +21,9 @@ from arcshot.engine.compiler.dialect import (
 from arcshot.engine.kernels.math.vectors import absolute, all_axes, largest
 from arcshot.engine.layout import I32, Array, Vec
 from arcshot.engine.state.actors import Grid
-from arcshot.engine.state.constants import FAR
+from arcshot.engine.state.constants import DIAGONAL, FAR
 from arcshot.engine.state.scratch import Probe, Touch
-from arcshot.engine.state.shapes import Box, Hull
+from arcshot.engine.state.shapes import Box, Hull, Pith
 from arcshot.engine.state.world import State
 
 FEW = 8  # actors that share one endless cell
@@ -165,23 +166,24 @@ def find_cell(world: State, probe: Probe) -> None:
 
 @lane_kernel
 def nearest_in_batch(
-    entries: Array[I32], hulls: Array[Hull], first: int, point: Vec, inset: float
+    entries: Array[I32], piths: Array[Pith], first: int, points: Array[Vec], index: int
 ) -> float:
-    """The squared distance to the nearest of `BATCH` entries' hulls, each shrunk by `inset`.
+    """The squared distance from one of some points to the nearest of `BATCH` entries' piths.
 
     Reading on into the next cell's actors does no harm, and spares mispredicted branches.
     """
     a, b, c, d = entries[first], entries[first + 1], entries[first + 2], entries[first + 3]
-    return nearest_squared(hulls, a, b, c, d, point, inset)
+    return nearest_squared(piths, a, b, c, d, points, index)
 
 
 @kernel
 def measure_nearest(world: State, probe: Probe) -> None:
-    entries, hulls = contents(world.grid.entries), contents(world.scratch.hulls)
+    """To the actors' boxes, since that is all that a cube meets."""
+    entries, piths = contents(world.grid.entries), contents(world.scratch.piths)
     listed = FAR * FAR
     for first in range(probe.first, probe.end, BATCH):
-        listed = least(listed, nearest_in_batch(entries, hulls, first, probe.point, 0.0))
-    probe.nearest = least(sqrt(listed), probe.unlisted)
+        listed = least(listed, nearest_in_batch(entries, piths, first, address_of(probe), 0))
+    probe.nearest = least(sqrt(listed) - DIAGONAL * world.scratch.rounding, probe.unlisted)
 
 
 @kernel

@@ -60,7 +60,7 @@ def coast_lanes(
         move_ahead(shot, shot.speed, pace.dither, slow & creeps(shot))
         shot.clearance = shot.clearance - pace.drift - shot.speed
         wakes = least(shot.clearance, shot.position.y - shot.floor) < 0.0
-        starts.x[lane], starts.y[lane], starts.z[lane] = start
+        starts.x[lane], starts.y[lane], starts.z[lane] = start.x, start.y, start.z
         starts.path[lane], starts.wakes[lane] = path, wakes
 
 

@@ -19,7 +19,7 @@ from arcshot.engine.state.shots import (
 
 
 class Fetcher(NamedTuple):
-    """Goes through some columns a little at a time. In bursts, the requests would stall the work."""
+    """Goes through some columns a little at a time, since a burst would stall the work."""
 
     address: int
     pairs: int  # of cache lines, at each step

@@ -100,11 +100,11 @@ def fly_block(world: State, block: Block, following: Block) -> None:
     pace = Pace(world.scratch.drift, world.scratch.dither, world.wind * world.settings.dt)
     if block.count < LINE // 4:
         if block.homes:
-            steer_few(world, block, scratch(), scratch())
+            steer_few(world, block, scratch())
         coast_few(block, starts, pace)
     else:
         if block.homes:
-            fetcher = steer_lines(world, block, fetcher, scratch(), scratch())
+            fetcher = steer_lines(world, block, fetcher, scratch())
         coast_block(block, fetcher, starts, pace)
     if world.scratch.sampling:
         for lane in range(block.count):

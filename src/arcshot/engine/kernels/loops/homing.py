@@ -4,17 +4,14 @@ from math import sqrt
 from typing import Annotated
 
 from arcshot.engine.compiler.dialect import (
-    address_of,
-    at,
     block_loop,
     choose,
     contents,
-    copy_vector,
     kernel,
     lane_kernel,
-    location_of,
     outlined,
     shot_in,
+    to_columns,
 )
 from arcshot.engine.kernels.loops.fetching import Fetcher, fetch_more
 from arcshot.engine.kernels.loops.lines import first_lane, later_lines
@@ -23,6 +20,7 @@ from arcshot.engine.kernels.math.frames import Resolved, resolved, squared, turn
 from arcshot.engine.kernels.motion.propulsion import may_turn, turn
 from arcshot.engine.layout import Array, Vec
 from arcshot.engine.state.constants import NONE
+from arcshot.engine.state.shapes import Padded
 from arcshot.engine.state.shots import LANES, LINE, Block
 from arcshot.engine.state.world import State
 
@@ -39,33 +37,26 @@ class Bearings:
 
 
 @lane_kernel
-def vectors_from(vectors: Array[Vec], first: int) -> Array[Vec]:
-    rest: Array[Vec] = at(location_of(address_of(vectors)) + 12 * first)
-    return rest
-
-
-@lane_kernel
-def gather_targets(
-    block: Block, first: int, count: int, middles: Array[Vec], targets: Array[Vec]
-) -> None:
-    line = vectors_from(targets, first)
-    for index in range(count):
-        copy_vector(line, index, middles, shot_in(block, first + index).target + 1)
+def gather_targets(block: Block, first: int, middles: Array[Padded], out: Bearings) -> None:
+    for offset in range(0, LINE, 4):
+        lane = first + offset
+        a, b = shot_in(block, lane).target, shot_in(block, lane + 1).target
+        c, d = shot_in(block, lane + 2).target, shot_in(block, lane + 3).target
+        to_columns(out.x, lane, middles, a + 1, b + 1, c + 1, d + 1)
 
 
 @block_loop
-def sight_lanes(
-    block: Block, first: int, count: int, targets: Array[Vec], out: Bearings, aims_off: bool
-) -> None:
+def sight_lanes(block: Block, first: int, count: int, out: Bearings, aims_off: bool) -> None:
     """Marks the shots whose targets are nearly straight behind them, for `turn_marked`."""
     for index in range(count):
         lane = first + index
         shot = shot_in(block, lane)
-        aim_point = targets[lane] + shot.aim if aims_off else targets[lane]
+        middle = Vec(out.x[lane], out.y[lane], out.z[lane])
+        aim_point = middle + shot.aim if aims_off else middle
         way = resolved(shot.heading, aim_point - shot.position)
         radicand = turn_radicand(way, shot.turn_cosec_squared)
         turns = (squared(way) >= shot.stop_squared) & (shot.speed > 0.0)
-        out.x[lane], out.y[lane], out.z[lane] = way.aside
+        out.x[lane], out.y[lane], out.z[lane] = way.aside.x, way.aside.y, way.aside.z
         out.ahead[lane] = way.ahead
         out.shrink[lane] = choose(turns, 1.0, 0.0) / sqrt(radicand)
         out.behind[lane] = radicand < squared(way)
@@ -75,7 +66,7 @@ def sight_lanes(
 def turn_marked(world: State, block: Block, bearings: Bearings) -> None:
     for index in range(list_marks(block, bearings.behind)):
         shot = shot_in(block, block.woken[index])
-        wanted = world.scratch.middles[shot.target + 1] + shot.aim - shot.position
+        wanted = world.scratch.middles[shot.target + 1].vector + shot.aim - shot.position
         if may_turn(shot, wanted) and shot.speed > 0.0:
             turn(shot, world.model.rules[shot.kind], wanted)
         bearings.shrink[block.woken[index]] = 0.0
@@ -93,19 +84,18 @@ def turn_lanes(block: Block, first: int, count: int, bearings: Bearings) -> None
 
 
 @kernel
-def steer_few(world: State, block: Block, targets: Array[Vec], bearings: Bearings) -> None:
-    gather_targets(block, 0, block.count, contents(world.scratch.middles), targets)
+def steer_few(world: State, block: Block, bearings: Bearings) -> None:
     for lane in range(block.count):
-        sight_lanes(block, lane, 1, targets, bearings, True)
+        middle = world.scratch.middles[shot_in(block, lane).target + 1].vector
+        bearings.x[lane], bearings.y[lane], bearings.z[lane] = middle.x, middle.y, middle.z
+        sight_lanes(block, lane, 1, bearings, True)
     turn_marked(world, block, bearings)
     for lane in range(block.count):
         turn_lanes(block, lane, 1, bearings)
 
 
 @outlined
-def steer_lines(
-    world: State, block: Block, fetcher: Fetcher, targets: Array[Vec], bearings: Bearings
-) -> Fetcher:
+def steer_lines(world: State, block: Block, fetcher: Fetcher, bearings: Bearings) -> Fetcher:
     middles = contents(world.scratch.middles)
     for lane in range(block.count, (block.count + LINE - 1) & -LINE):
         shot_in(block, lane).target = NONE
@@ -113,17 +103,17 @@ def steer_lines(
         bearings.behind[lane] = 0
     lines = block.homes
     while lines:
-        gather_targets(block, first_lane(lines), LINE, middles, targets)
+        gather_targets(block, first_lane(lines), middles, bearings)
         lines = later_lines(lines)
     lines = block.homes & ~block.aims_off
     while lines:
         fetcher = fetch_more(fetcher)
-        sight_lanes(block, first_lane(lines), LINE, targets, bearings, False)
+        sight_lanes(block, first_lane(lines), LINE, bearings, False)
         lines = later_lines(lines)
     lines = block.aims_off
     while lines:
         fetcher = fetch_more(fetcher)
-        sight_lanes(block, first_lane(lines), LINE, targets, bearings, True)
+        sight_lanes(block, first_lane(lines), LINE, bearings, True)
         lines = later_lines(lines)
     turn_marked(world, block, bearings)
     lines = block.homes

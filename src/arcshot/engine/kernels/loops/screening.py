@@ -34,7 +34,7 @@ from arcshot.engine.kernels.math.vectors import (
     magnitude,
 )
 from arcshot.engine.kernels.motion.phases import is_serial, next_mark
-from arcshot.engine.kernels.storage.blocks import fetch
+from arcshot.engine.kernels.storage.blocks import fetch, fetch_row
 from arcshot.engine.layout import I32, U8, Array, Vec
 from arcshot.engine.state.actors import Grid
 from arcshot.engine.state.constants import FAR, SHORT_PATH
@@ -69,11 +69,11 @@ class Starts:
 class Probes:
     """The woken shots of a block that only actors could have touched, in columns."""
 
-    x: Annotated[Array[float], LANES]  # where its move ended
-    y: Annotated[Array[float], LANES]
-    z: Annotated[Array[float], LANES]
+    end: Annotated[Array[Vec], LANES]  # of its move
     reach: Annotated[Array[float], LANES]
     cell: Annotated[Array[float], LANES]
+    entry: Annotated[Array[I32], LANES]  # the first of its cell's
+    entries_end: Annotated[Array[I32], LANES]
     unlisted: Annotated[Array[float], LANES]
     listed: Annotated[Array[float], LANES]  # the squared distance to the cell's nearest actor
     lane: Annotated[Array[U8], LANES]
@@ -129,7 +129,7 @@ def list_probes(world: State, block: Block, count: int, starts: Starts, probes: 
         clear, is_high = (room.gap > 0.0) & (lowest >= room.floor), lowest > world.ceiling + reach
         shot.clearance = choose(clear, room.gap, UNMEASURED)
         shot.floor = choose(is_high, most(room.floor, world.ceiling + reach), room.floor)
-        probes.x[low], probes.y[low], probes.z[low] = end.x, end.y, end.z
+        probes.end[low] = end
         probes.reach[low], probes.lane[low], block.woken[woken] = reach, lane, lane
         low += choose(clear & (not is_high), 1, 0)
         woken += choose(clear & (tick < shot.due), 0, 1)
@@ -138,9 +138,10 @@ def list_probes(world: State, block: Block, count: int, starts: Starts, probes: 
 
 
 @block_loop
-def locate_probes(grid: Grid, probes: Probes, count: int, y_or_z: Array[float]) -> None:
+def locate_probes(grid: Grid, probes: Probes, count: int, flat: bool) -> None:
     for index in range(count):
-        spot = spot_of(grid, probes.x[index], y_or_z[index])
+        end = probes.end[index]
+        spot = spot_of(grid, end.x, choose(flat, end.y, end.z))
         probes.cell[index], probes.unlisted[index] = spot.cell, spot.unlisted
 
 
@@ -148,26 +149,29 @@ def locate_probes(grid: Grid, probes: Probes, count: int, y_or_z: Array[float]) 
 def measure_probes(world: State, probes: Probes, count: int) -> None:
     # Rounded up to whole vectors where that pays. The spare results are never read.
     padded = count if count < LINE // 4 else (count + LINE - 1) & -LINE
-    locate_probes(world.grid, probes, padded, probes.y if world.settings.flat else probes.z)
+    locate_probes(world.grid, probes, padded, world.settings.flat)
     starts: Array[I32] = contents(world.grid.starts)
-    entries, hulls = contents(world.grid.entries), contents(world.scratch.hulls)
-    rounding, crowded = world.scratch.rounding, 0
+    entries, piths = contents(world.grid.entries), contents(world.scratch.piths)
+    crowded = 0
     for index in range(count):
-        cell, end = int(probes.cell[index]), Vec(probes.x[index], probes.y[index], probes.z[index])
-        probes.listed[index] = nearest_in_batch(entries, hulls, starts[cell], end, rounding)
+        cell = int(probes.cell[index])
+        first, end = starts[cell], starts[cell + 1]
+        probes.entry[index], probes.entries_end[index] = first, end
         probes.unsettled[crowded] = index
-        crowded += choose(starts[cell] + BATCH < starts[cell + 1], 1, 0)
+        crowded += choose(first + BATCH < end, 1, 0)
+    for index in range(count):
+        first = probes.entry[index]
+        probes.listed[index] = nearest_in_batch(entries, piths, first, probes.end, index)
     done = BATCH
     while crowded:
         count, crowded = crowded, 0
         for place in range(count):
             index = probes.unsettled[place]
-            cell = int(probes.cell[index])
-            end = Vec(probes.x[index], probes.y[index], probes.z[index])
-            nearest = nearest_in_batch(entries, hulls, starts[cell] + done, end, rounding)
+            first = probes.entry[index] + done
+            nearest = nearest_in_batch(entries, piths, first, probes.end, index)
             probes.listed[index] = least(probes.listed[index], nearest)
             probes.unsettled[crowded] = index
-            crowded += choose(starts[cell] + done + BATCH < starts[cell + 1], 1, 0)
+            crowded += choose(first + BATCH < probes.entries_end[index], 1, 0)
         done += BATCH
 
 
@@ -189,10 +193,10 @@ def misses_actors(world: State, shot: Shot, start: Vec, probes: Probes, index: i
     reach = probes.reach[index]
     if TRUSTED * probes.unlisted[index] - reach <= shot.speed:
         return False
-    move, grid, cell = shot.heading * shot.speed, world.grid, int(probes.cell[index])
+    move = shot.heading * shot.speed
     swept = Hull(along(start, move, 0.5), along(all_axes(reach), absolute(move), 0.51))
-    for entry in range(grid.starts[cell], grid.starts[cell + 1]):
-        slot = grid.entries[entry]
+    for entry in range(probes.entry[index], probes.entries_end[index]):
+        slot = world.grid.entries[entry]
         if (
             overlap(world.scratch.hulls[slot], swept)
             and may_touch(world.actors[slot], Leg(start, move, reach, 1.0))
@@ -233,7 +237,10 @@ def screen(world: State, block: Block, count: int, starts: Starts, probes: Probe
     low = list_probes(world, block, count, starts, probes)
     if low:
         measure_probes(world, probes, low)
-        for place in range(cut_to_actors(world, block, low, probes)):
+        unsettled = cut_to_actors(world, block, low, probes)
+        for place in range(unsettled):
+            fetch_row(block, probes.lane[probes.unsettled[place]])
+        for place in range(unsettled):
             settle(world, block, starts, probes, probes.unsettled[place])
     for index in range(block.woken_count):
         shot = shot_in(block, block.woken[index])

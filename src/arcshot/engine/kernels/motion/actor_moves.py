@@ -1,5 +1,7 @@
 """Actors' moves in a tick, and what they cost the shots' clearances."""
 
+from math import inf
+
 from arcshot.engine.compiler.dialect import append, kernel, least, most, resize
 from arcshot.engine.kernels.collision.actors import middle_of
 from arcshot.engine.kernels.collision.grid import MAX_SLACK, rebuild_grid
@@ -11,6 +13,7 @@ from arcshot.engine.kernels.math.vectors import (
     UP,
     ZERO,
     absolute,
+    all_axes,
     along,
     length,
     magnitude,
@@ -19,7 +22,7 @@ from arcshot.engine.kernels.motion.rounding import CREEP_RATIO, added, dither_of
 from arcshot.engine.layout import Vec
 from arcshot.engine.state.actors import Actor
 from arcshot.engine.state.constants import FAR, SHORT_PATH, SKIN
-from arcshot.engine.state.shapes import Frame, Hull
+from arcshot.engine.state.shapes import Frame, Hull, Padded, Pith
 from arcshot.engine.state.world import State
 
 NOWHERE = Hull(Vec(FAR, FAR, FAR), ZERO)
@@ -77,13 +80,25 @@ def raise_ceiling(world: State, top: float, longest_stride: float) -> None:
 
 
 @kernel
+def pare_hulls(world: State, rounding: float) -> None:
+    """An actor lies within `rounding` of its pith, which fits a capsule better than a box does."""
+    resize(world.scratch.piths, len(world.actors) + 1)
+    world.scratch.rounding = rounding
+    for slot in range(len(world.actors) + 1):
+        middle, size = world.scratch.hulls[slot]
+        world.scratch.piths[slot] = Pith(
+            Padded(middle, 0.0), Padded(size - all_axes(rounding), inf)
+        )
+
+
+@kernel
 def advance_actors(world: State) -> None:
     """Make the moves since the last tick this tick's, and work out what they cost clearances."""
     count = len(world.actors)
     resize(world.scratch.hulls, count + 2)
-    resize(world.scratch.middles, count + 2)
+    resize(world.scratch.middles, count + 1)
     resize(world.scratch.outliers, 0)
-    world.scratch.middles[0], world.scratch.hulls[count] = ZERO, NOWHERE
+    world.scratch.middles[0], world.scratch.hulls[count] = Padded(ZERO, 0.0), NOWHERE
     longest, total, top, extent, jumps = 0.0, 0.0, -FAR, world.terrain.extent, False
     rounding = LARGEST_ROUNDING
     for slot in range(count):
@@ -96,13 +111,13 @@ def advance_actors(world: State) -> None:
         stride, middle = actor.feet - actor.previous, middle_of(actor)
         half = absolute(stride)
         hull = Hull(along(middle, stride, -0.5), along(actor.size, half, 0.5))
-        world.scratch.hulls[slot], world.scratch.middles[slot + 1] = hull, middle
+        world.scratch.hulls[slot], world.scratch.middles[slot + 1] = hull, Padded(middle, 0.0)
         actor.stride, actor.previous = stride, actor.feet
         distance, top = length(stride), most(top, hull.middle.y + hull.size.y)
         longest, total, jumps = most(longest, distance), total + distance, jumps | actor.jumped
         rounding = least(rounding, actor.rounding)
         extent = most(extent, abs(middle.x) + abs(middle.y) + abs(middle.z))
-    world.scratch.rounding = rounding
+    pare_hulls(world, rounding)
     world.scratch.margin = SKIN + 4.0 * ROUNDING * (extent + longest)
     threshold = max(4.0 * total / float(max(count, 1)), OUTLIER_STRIDE)
     world.grid.slack += longest

@@ -11,14 +11,13 @@ from arcshot.engine.compiler.dialect import (
     lane_kernel,
     lane_of,
     resize,
-    shot_in,
     unrolled,
     wipe,
 )
 from arcshot.engine.kernels.motion.phases import enrol, note_phase, set_speed
 from arcshot.engine.kernels.motion.rounding import note_creeping
 from arcshot.engine.kernels.reactions.launching import identify, launch_speed
-from arcshot.engine.kernels.storage.blocks import take_lane, tally, word_index
+from arcshot.engine.kernels.storage.blocks import tally, word_index
 from arcshot.engine.layout import dtype_of, offset_of
 from arcshot.engine.state.constants import NEVER, NONE
 from arcshot.engine.state.emitters import Emitter
@@ -50,8 +49,8 @@ def key_of(kind: int, has_target: bool) -> int:
 
 
 @lane_kernel
-def has_mould(world: State, key: int) -> bool:
-    number = world.mould_numbers[key]
+def has_mould(world: State, kind: int, has_target: bool) -> bool:
+    number = world.mould_numbers[key_of(kind, has_target)]
     return number > 0 and world.moulds[number - 1].born <= world.tick  # trials turn the clock back
 
 
@@ -75,10 +74,9 @@ def pour(mould: Mould, shot: Shot) -> None:
 
 
 @lane_kernel
-def cast_shot(world: State, emitter: Emitter, key: int) -> None:
-    rule, mould = world.model.rules[emitter.kind], world.moulds[world.mould_numbers[key] - 1]
-    block = take_lane(world)
-    shot = shot_in(block, block.count - 1)
+def cast_shot(world: State, emitter: Emitter, shot: Shot) -> None:
+    rule, block = world.model.rules[emitter.kind], block_of(shot)
+    mould = world.moulds[world.mould_numbers[key_of(emitter.kind, emitter.target != NONE)] - 1]
     pour(mould, shot)
     identify(world, shot, emitter)
     shot.position, shot.heading, shot.frame = emitter.position, emitter.heading, emitter.frame
@@ -90,4 +88,3 @@ def cast_shot(world: State, emitter: Emitter, key: int) -> None:
     enrol(block, shot, rule)
     note_phase(block, shot, rule)
     tally(world, shot, 1)
-    world.allowance -= 1

@@ -118,20 +118,34 @@ def empty_block(world: State) -> Block:
 
 
 @lane_kernel
-def take_lane(world: State) -> Block:
-    """Add a lane at the very end, and return its block."""
-    if len(world.blocks) == 0 or world.blocks[len(world.blocks) - 1].count == LANES:
+def room_in_last_block(world: State) -> int:
+    """Or in a new one, if that is full."""
+    used = world.blocks[len(world.blocks) - 1].count if len(world.blocks) else 0
+    return LANES - used % LANES
+
+
+@lane_kernel
+def take_lanes(world: State, count: int) -> Block:
+    """Add lanes at the very end, and return their block. The caller fills in `by_id`."""
+    if room_in_last_block(world) == LANES:
         append(world.blocks, empty_block(world))
         world.untidy = True  # the one before is full, and may be worth grouping
     block = world.blocks[len(world.blocks) - 1]
-    if block.count % LINE == 0 and block.count < LANES - LINE:
-        fetch(block, block.count + LINE, 0, COLUMNS)  # for the births to come
-    prefetch(block.words, word_index(block.count + LINE // 2, COLUMNS))
-    block.by_id[block.listed] = block.count
-    block.count += 1
-    block.listed += 1
-    block.ungrouped += 1
-    world.alive += 1
+    block.count += count
+    block.listed += count
+    block.ungrouped += count % LANES
+    world.alive += count
+    assert block.count <= LANES
+    return block
+
+
+@lane_kernel
+def take_lane(world: State) -> Block:
+    block = take_lanes(world, 1)
+    lane = block.by_id[block.listed - 1] = block.count - 1
+    if lane % LINE == 0 and lane < LANES - LINE:
+        fetch(block, lane + LINE, 0, COLUMNS)  # for the births to come
+    fetch_row(block, lane + LINE // 2)
     return block
 
 

@@ -12,48 +12,41 @@ from arcshot.engine.compiler.dialect import (
 )
 from arcshot.engine.kernels.storage.blocks import empty_block, note_needs, ranked, word_index
 from arcshot.engine.kernels.storage.columns import copy_column, words_from
+from arcshot.engine.kernels.storage.grouping import list_by_group
 from arcshot.engine.kernels.storage.ranks import list_living
 from arcshot.engine.layout import U8, Array
 from arcshot.engine.state.shots import COLUMNS, LANES, LINE, ROW, Block
 from arcshot.engine.state.world import State
 
 SPARE_BLOCKS = 16
-LANE_GROUPS = 8
 REPACKING_COST = 7  # of one shot, in ticks of one lane
 
 
 @kernel
-def sort_by_group(world: State, source: Block, target: Block, order: Array[U8]) -> None:
-    """A counting sort of the living: their lanes go to `order`, as they are to be taken."""
-    starts: Array[int] = scratch()
-    for group in range(LANE_GROUPS + 1):
-        starts[group] = 0
-    groups = source.woken  # free between ticks
-    for rank in range(source.listed):
-        groups[rank] = world.model.rules[ranked(source, rank).kind].lane_group
-        starts[groups[rank] + 1] += 1
-    for group in range(LANE_GROUPS):
-        starts[group + 1] += starts[group]
-    for rank in range(source.listed):
-        place = starts[groups[rank]]
-        starts[groups[rank]] = place + 1
-        order[place] = source.by_id[rank]
-        target.by_id[target.listed + rank] = target.count + place
+def copy_lanes(source: Block, target: Block, first: int, order: Array[U8]) -> None:
+    """Copy the lanes in `order` to those of `target` from `first` on."""
+    for word in range(COLUMNS):
+        column = words_from(source.words, word * LANES)
+        end = words_from(target.words, word * LANES + first)
+        copy_column(column, words_from(column, LANES), order, source.listed, end, 1)
+    for index in range(source.listed):
+        row = words_from(source.words, word_index(order[index], COLUMNS))
+        place = 4 * word_index(first + index, COLUMNS)
+        copy_bytes(address_of(target), place, address_of(row), 4 * ROW)
 
 
 @kernel
-def copy_lanes(source: Block, target: Block, order: Array[U8]) -> None:
-    """Copy the lanes in `order` to the end of `target`."""
-    for word in range(COLUMNS):
-        column = words_from(source.words, word * LANES)
-        end = words_from(target.words, word * LANES + target.count)
-        copy_column(column, words_from(column, LANES), order, source.listed, end, 1)
-    rows, target_rows = words_from(source.words, COLUMNS * LANES), address_of(target)
-    for index in range(source.listed):
-        row = words_from(rows, ROW * order[index])
-        copy_bytes(
-            target_rows, 4 * word_index(target.count + index, COLUMNS), address_of(row), 4 * ROW
-        )
+def append_in_groups(world: State, source: Block, target: Block) -> None:
+    first, first_rank = target.count, target.listed
+    target.count, target.listed = first + source.listed, first_rank + source.listed
+    groups: Array[U8] = scratch()
+    for rank in range(source.listed):
+        groups[rank] = world.model.rules[ranked(source, rank).kind].lane_group
+    list_by_group(target, source.listed, groups)
+    order: Array[U8] = scratch()
+    for rank in range(source.listed):
+        order[target.by_id[first_rank + rank] - first] = source.by_id[rank]
+    copy_lanes(source, target, first, order)
 
 
 @kernel
@@ -64,20 +57,16 @@ def is_mixed(block: Block) -> bool:
 @kernel
 def move_living(world: State, source: Block, target: Block) -> None:
     """Add a block's living shots to those of another, which has earlier ids."""
-    first, living = target.count, list_living(source)
+    first = target.count
+    list_living(source)
     assert first == 0 or ranked(target, target.listed - 1).id < ranked(source, 0).id
-    order: Array[U8] = scratch()
-    sort_by_group(world, source, target, order)
-    copy_lanes(source, target, order)
-    target.count += living
-    target.listed += living
+    append_in_groups(world, source, target)
     target.reach, target.due = max(target.reach, source.reach), min(target.due, source.due)
     target.last_expiry = max(target.last_expiry, source.last_expiry)
     target.groups |= source.groups
     target.vectorised |= source.vectorised
     target.warded |= source.warded
     target.harmless |= source.harmless
-    target.shuffled |= is_mixed(source)
     for lane in range(first, target.count):
         note_needs(target, shot_in(target, lane))
 
