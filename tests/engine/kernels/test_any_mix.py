@@ -139,6 +139,7 @@ def assert_same(seed, **options):
 
 @pytest.mark.filterwarnings("ignore::arcshot.BudgetWarning")
 @pytest.mark.parametrize("seed", [*range(30), 460, 540])
+@pytest.mark.usefixtures("each_way_to_trace")
 def test_clearances_change_nothing(seed):
     assert_same(seed, trace=True)
 

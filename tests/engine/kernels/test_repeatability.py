@@ -69,8 +69,8 @@ def test_threads_change_nothing_in_a_world_big_enough_to_share():
 
 @each_scene
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.usefixtures("each_way_to_trace")
 def test_clearances_change_nothing(name, seed):
-    """A world that samples every tick gives no shot any clearance."""
     scene = Scene(name, seed, trace=True)
     events = scene.play()
     events["notices"] = events["notices"][events["notices"]["what"] < What.WITHHELD]
@@ -133,6 +133,7 @@ def test_a_flat_world_stays_flat():
 
 
 @pytest.mark.parametrize("does", ["deflect", "reflect", "erase"])
+@pytest.mark.usefixtures("each_way_to_trace")
 def test_moving_wards_meet_the_same_shots_without_clearances(does):
     ghost = {"strikes": False, "terrain": "pass"}
     kinds = kinds_from(

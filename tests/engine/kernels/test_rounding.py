@@ -33,6 +33,7 @@ def test_a_creeping_shot_keeps_to_its_line():
     assert world.positions[0, 1:].tolist() == [2, 0]
 
 
+@pytest.mark.usefixtures("each_way_to_trace")
 def test_every_path_creeps_alike():
     random = np.random.default_rng(1)
     launches = random.uniform(-5000, 5000, (300, 3)), random.normal(size=(300, 3))

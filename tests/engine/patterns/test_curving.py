@@ -197,6 +197,7 @@ def play_patterns(body="", count=600, moving_house=False, dimensions=3, **option
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.usefixtures("each_way_to_trace")
 def test_patterns_are_the_same_on_every_path_and_across_snapshots(dimensions):
     expected = play_patterns(dimensions=dimensions)
     assert play_patterns("body.void = -1e6", dimensions=dimensions) == expected  # all are serial

@@ -74,6 +74,7 @@ def assert_same(first, second):
 
 
 @pytest.mark.parametrize("seed", range(9))
+@pytest.mark.usefixtures("each_way_to_trace")
 def test_clearances_change_nothing(seed):
     assert_same(play(seed, crowd=300), play(seed, crowd=300, trace=True))
 

@@ -10,6 +10,7 @@ from arcshot.engine.events import Cause
 from arcshot.engine.kernels.collision.beams import length_of
 from arcshot.engine.kernels.collision.fuses import check_fuse, is_leaving
 from arcshot.engine.kernels.collision.point_defence import fire_point_defences
+from arcshot.engine.kernels.collision.resting import give_room, is_wide
 from arcshot.engine.kernels.collision.spheres import stand_still, travel_as_sphere
 from arcshot.engine.kernels.collision.terrain import survey_terrain
 from arcshot.engine.kernels.collision.wards import list_wards
@@ -103,6 +104,8 @@ def fly_on(world: State, block: Block, shot: Shot, rule: Rule) -> None:
         become(world, block, shot, world.model.reactions[world.scratch.becoming - 1])
     else:
         plan(world, block, shot)
+        if is_wide(world, shot, rule):
+            give_room(world, shot, rule)
 
 
 @kernel
@@ -162,7 +165,10 @@ def resolve_block(world: State, block: Block) -> None:
             continue
         if lane < predicted_lanes and adopt_move(world, shot, shot_in(world.voxel.predicted, lane)):
             continue
-        if has_only_expired(world, shot):
+        if shot.clearance == MOVED and world.tick < shot.due:  # woken only to be sampled
+            shot.clearance = UNMEASURED
+            report_sample(world, shot, 0.0)
+        elif has_only_expired(world, shot) and not world.scratch.sampling:
             end(world, block, shot, incident_of(shot, Cause.EXPIRED, NONE))
         else:
             resolve(world, block, shot)

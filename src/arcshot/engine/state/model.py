@@ -17,6 +17,7 @@ class Settings:
     dt: float
     flat: bool  # two dimensions: z is always 0
     traced: bool
+    thorough: bool  # sampled shots are not screened, so that tests can check screening by them
     sample_every: int
     max_shots: int
     max_log: int  # bytes of events

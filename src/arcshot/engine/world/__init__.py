@@ -75,7 +75,7 @@ class World(ShotArrays):
         stepping.set_limits(core, whole("max_shots", max_shots, 0))
         settings = core.state["settings"]
         settings["sample_every"] = whole("sample_every", sample_every, 0) if trace else 0
-        settings["traced"] = trace
+        settings["traced"], settings["thorough"] = trace, stepping.THOROUGH
         hit_memory.sweep(core)
 
     def __reduce__(self) -> NoReturn:

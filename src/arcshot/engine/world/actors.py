@@ -182,6 +182,8 @@ def change(core: Core, actors: ArrayLike, traits: Traits) -> None:
     shaped = _build_for(core, changed, traits)
     _apply(core, changed, columns, traits.layers)
     records(core)[slots] = changed
+    if traits.sensor is not None:
+        core.state["disturbed"] = True  # wide shots' clearances rest on what they remember
     if shaped:
         part_table.store(core, slots, shaped)
 

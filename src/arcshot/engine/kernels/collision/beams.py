@@ -210,8 +210,7 @@ def strike_as_beam(world: State, shot: Shot, rule: Rule, leg: Leg, limit: float)
             if time != MISS:
                 world.scratch.nearby[kept] = Touch(time, slot)
                 kept += 1
-    resize(world.scratch.nearby, kept)
-    sort_nearby(world, first)
+    sort_nearby(world, first, kept)
     for index in range(first, kept):
         slot = world.scratch.nearby[index].actor
         time, point = sweep_beam(world, shot, slot, swing)

@@ -28,7 +28,7 @@ from arcshot.engine.state.world import State
 
 FEW = 8  # actors that share one endless cell
 REACH = 0.5  # an actor is listed in every cell within this many cells of it
-CELL_COST = 12  # of searching a cell, in actors looked at one after another
+ROW_COST, CELL_COST = 8, 2  # of searching those, in actors looked at one after another
 BATCH = 4  # entries measured at once
 MAX_SLACK = 0.2  # cells
 MAX_CELL = 1e7  # m
@@ -50,10 +50,12 @@ def on_grid(world: State, point: Vec) -> Vec:
 
 @kernel
 def cells_of(world: State, box: Box, margin: float) -> Cells:
+    """The margin is in cells. A negative one shrinks the box, to its middle at most."""
     low, high, side = on_grid(world, box.low), on_grid(world, box.high), float(world.grid.side)
-    u, v = round_down(low.x - margin), round_down(low.y - margin)
-    across = min(round_down(high.x + margin) - u + 1.0, side)
-    down = min(round_down(high.y + margin) - v + 1.0, side)
+    middle = (low + high) * 0.5
+    low, high = min(middle, low - all_axes(margin)), max(middle, high + all_axes(margin))
+    u, v = round_down(low.x), round_down(low.y)
+    across, down = min(round_down(high.x) - u + 1.0, side), min(round_down(high.y) - v + 1.0, side)
     return Cells(int(max(u, -1e15)), int(max(v, -1e15)), int(across), int(down))
 
 
@@ -201,6 +203,21 @@ def gather_among_all(world: State, hull: Hull) -> None:
 
 
 @kernel
+def gather_in_cells(world: State, hull: Hull, first_cell: int, cells: int) -> None:
+    """Neighbours in a row, whose entries follow one another."""
+    grid, nearby = world.grid, world.scratch.nearby
+    first, last, end = grid.starts[first_cell], grid.starts[first_cell + cells], len(nearby)
+    resize(nearby, end + last - first)
+    touches: Array[Touch] = contents(nearby)
+    for entry in range(first, last):
+        slot = grid.entries[entry]
+        is_new = grid.seen[slot] != grid.query
+        touches[end], grid.seen[slot] = Touch(0.0, slot), grid.query
+        end += choose(is_new & overlap(world.scratch.hulls[slot], hull), 1, 0)
+    resize(nearby, end)
+
+
+@kernel
 def gather_actors(world: State, box: Box) -> int:
     """Push the actors that may touch a box onto `nearby`, in no order; return where they start.
 
@@ -215,26 +232,25 @@ def gather_actors(world: State, box: Box) -> int:
             if world.actors[slot].present:
                 append(world.scratch.nearby, Touch(0.0, slot))
         return first
-    cells = cells_of(world, box, 0.0)
-    if CELL_COST * cells.across * cells.down > len(world.actors):
+    # Actors are listed beyond their own cells, so the box's rim need not be searched.
+    cells = cells_of(world, box, min(grid.slack * grid.per_metre - 0.8 * REACH, 0.0))
+    if cells.across * (ROW_COST + CELL_COST * cells.down) > len(world.actors):
         gather_among_all(world, hull)
         return first
     grid.query += 1
+    before_wrapping = min(cells.down, grid.side - (cells.v & (grid.side - 1)))
     for u in range(cells.u, cells.u + cells.across):
-        for v in range(cells.v, cells.v + cells.down):
-            cell = cell_at(grid, u, v)
-            for entry in range(grid.starts[cell], grid.starts[cell + 1]):
-                slot = grid.entries[entry]
-                if overlap(world.scratch.hulls[slot], hull) and grid.seen[slot] != grid.query:
-                    grid.seen[slot] = grid.query
-                    append(world.scratch.nearby, Touch(0.0, slot))
+        gather_in_cells(world, hull, cell_at(grid, u, cells.v), before_wrapping)
+        if before_wrapping < cells.down:
+            gather_in_cells(world, hull, cell_at(grid, u, 0), cells.down - before_wrapping)
     return first
 
 
 @kernel
-def sort_nearby(world: State, first: int) -> None:
-    """By time, then by slot. Shell's sort."""
+def sort_nearby(world: State, first: int, end: int) -> None:
+    """Drop those from `end` on, and order the rest by time and then by slot. Shell's sort."""
     nearby = world.scratch.nearby
+    resize(nearby, end)
     stride = len(nearby) - first
     while stride > 1:
         stride = (stride + 1) // 3

@@ -1,8 +1,8 @@
 """One tick's travel of a swept sphere. The earliest contact wins."""
 
-from arcshot.engine.compiler.dialect import bits, kernel, resize
+from arcshot.engine.compiler.dialect import bits, kernel
 from arcshot.engine.events import Cause, What
-from arcshot.engine.kernels.collision.actors import may_strike, middle_of, time_of_hit
+from arcshot.engine.kernels.collision.actors import middle_of, time_of_hit
 from arcshot.engine.kernels.collision.beams import strike_as_beam
 from arcshot.engine.kernels.collision.grid import gather_actors, sort_nearby
 from arcshot.engine.kernels.collision.rebounds import (
@@ -12,7 +12,7 @@ from arcshot.engine.kernels.collision.rebounds import (
     report_wall,
     terrain_ends,
 )
-from arcshot.engine.kernels.collision.striking import can_hit, strike_in_turn, would_ignore
+from arcshot.engine.kernels.collision.striking import can_hit, strike_in_turn, would_strike
 from arcshot.engine.kernels.collision.terrain import LEAVING, NO_WALL, Leg, Wall, time_in_tick
 from arcshot.engine.kernels.collision.wards import first_ward, meet_ward
 from arcshot.engine.kernels.math.geometry import MISS
@@ -59,13 +59,12 @@ def strike_along(world: State, shot: Shot, rule: Rule, leg: Leg, limit: float) -
     first = kept = gather_actors(world, swept)
     for index in range(first, len(world.scratch.nearby)):
         slot, time = world.scratch.nearby[index].actor, MISS
-        if may_strike(world, shot, rule, slot) and not would_ignore(world, shot, rule, slot):
+        if would_strike(world, shot, rule, slot):
             time = time_of_hit(world, world.actors[slot], leg)
         if time <= limit:
             world.scratch.nearby[kept] = Touch(time, slot)
             kept += 1
-    resize(world.scratch.nearby, kept)
-    sort_nearby(world, first)
+    sort_nearby(world, first, kept)
     return strike_in_turn(world, shot, first, leg)
 
 

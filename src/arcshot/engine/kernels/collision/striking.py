@@ -4,7 +4,7 @@ from math import inf
 
 from arcshot.engine.compiler.dialect import bits, kernel, lane_kernel, resize, ticks_in
 from arcshot.engine.events import What
-from arcshot.engine.kernels.collision.actors import handle_of
+from arcshot.engine.kernels.collision.actors import handle_of, may_strike
 from arcshot.engine.kernels.collision.terrain import Leg, time_in_tick
 from arcshot.engine.kernels.math.vectors import ZERO, along
 from arcshot.engine.kernels.motion.clocks import is_older
@@ -104,9 +104,16 @@ def owner_of_memory(world: State, shot: Shot, rule: Rule, slot: int) -> int:
 
 
 @kernel
-def would_ignore(world: State, shot: Shot, rule: Rule, slot: int) -> bool:
-    """Whether a touch would come to nothing, so that it need not be worked out."""
+def ignored_until(world: State, shot: Shot, rule: Rule, slot: int) -> int:
+    """Before this tick a touch comes to nothing, so that it need not be worked out."""
     if world.memory.count == 0 or world.settings.traced:  # a trace tells of such touches
-        return False
+        return 0
     owner = owner_of_memory(world, shot, rule, slot)
-    return world.tick < remembered_until(world.memory, owner, handle_of(world, slot))
+    return remembered_until(world.memory, owner, handle_of(world, slot))
+
+
+@lane_kernel
+def would_strike(world: State, shot: Shot, rule: Rule, slot: int) -> bool:
+    return may_strike(world, shot, rule, slot) and world.tick >= ignored_until(
+        world, shot, rule, slot
+    )

@@ -106,7 +106,7 @@ def fly_block(world: State, block: Block, following: Block) -> None:
         if block.homes:
             fetcher = steer_lines(world, block, fetcher, scratch())
         coast_block(block, fetcher, starts, pace)
-    if world.scratch.sampling:
+    if world.scratch.sampling and world.settings.thorough:
         for lane in range(block.count):
             put_back(block, starts, lane)
         wake_all(block)

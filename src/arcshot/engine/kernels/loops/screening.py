@@ -20,8 +20,9 @@ from arcshot.engine.compiler.dialect import (
     outlined,
     shot_in,
 )
-from arcshot.engine.kernels.collision.actors import may_strike, may_touch
+from arcshot.engine.kernels.collision.actors import may_touch
 from arcshot.engine.kernels.collision.grid import BATCH, nearest_in_batch, overlap, spot_of
+from arcshot.engine.kernels.collision.striking import would_strike
 from arcshot.engine.kernels.collision.terrain import Leg, Room, room_in_terrain
 from arcshot.engine.kernels.loops.marks import Marks
 from arcshot.engine.kernels.math.vectors import (
@@ -37,7 +38,7 @@ from arcshot.engine.kernels.motion.phases import is_serial, next_mark
 from arcshot.engine.kernels.storage.blocks import fetch, fetch_row
 from arcshot.engine.layout import I32, U8, Array, Vec
 from arcshot.engine.state.actors import Grid
-from arcshot.engine.state.constants import FAR, SHORT_PATH
+from arcshot.engine.state.constants import FAR, NEVER, SHORT_PATH
 from arcshot.engine.state.model import Rule
 from arcshot.engine.state.shapes import Hull
 from arcshot.engine.state.shots import (
@@ -107,12 +108,18 @@ def room_apart_from_actors(
 
 
 @lane_kernel
+def due_by(world: State) -> int:
+    """A shot that is due by this tick needs the serial pass, as every one does to be sampled."""
+    return NEVER if world.scratch.sampling else world.tick
+
+
+@lane_kernel
 def list_probes(world: State, block: Block, count: int, starts: Starts, probes: Probes) -> int:
     """Give the woken their room apart from actors, and return how many are down among those.
 
     Leaves in `woken` those that have none, whose clearance is UNMEASURED, and those that are due.
     """
-    enclosed, margin, tick = world.bounded or block.warded, world.scratch.margin, world.tick
+    enclosed, margin, tick = world.bounded or block.warded, world.scratch.margin, due_by(world)
     low, woken = 0, 0
     for index in range(count):
         lane = block.woken[index]
@@ -200,7 +207,7 @@ def misses_actors(world: State, shot: Shot, start: Vec, probes: Probes, index: i
         if (
             overlap(world.scratch.hulls[slot], swept)
             and may_touch(world.actors[slot], Leg(start, move, reach, 1.0))
-            and may_strike(world, shot, world.model.rules[shot.kind], slot)
+            and would_strike(world, shot, world.model.rules[shot.kind], slot)
         ):
             return False
     return True
@@ -217,7 +224,7 @@ def settle(world: State, block: Block, starts: Starts, probes: Probes, index: in
         shot.clearance = most(shot.clearance, 0.0)  # so that it is not taken for UNMEASURED
     else:
         shot.clearance = UNMEASURED
-        if world.tick < shot.due:  # or it is listed already
+        if due_by(world) < shot.due:  # or it is listed already
             block.woken[block.woken_count] = lane
             block.woken_count += 1
 

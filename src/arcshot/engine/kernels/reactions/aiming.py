@@ -247,9 +247,11 @@ def fan_out(world: State, shot: Shot, rule: Rule, index: int, way: Vec) -> None:
     """From the emitter's frame, aim and then take the shot's place in the fan."""
     launch, frame, flat = rule.launch, shot.frame, world.settings.flat
     yaw = launch.yaw + float(index) * launch.yaw_step
-    yaw += launch.yaw_jitter * (chance(world, shot.id, Draw.YAW) - 0.5)
+    if launch.yaw_jitter != 0.0:
+        yaw += launch.yaw_jitter * (chance(world, shot.id, Draw.YAW) - 0.5)
     pitch = launch.pitch + float(index) * launch.pitch_step
-    pitch += launch.pitch_jitter * (chance(world, shot.id, Draw.PITCH) - 0.5)
+    if launch.pitch_jitter != 0.0:
+        pitch += launch.pitch_jitter * (chance(world, shot.id, Draw.PITCH) - 0.5)
     if aim_cone_of(rule) > 0.0 and dot(way, way) >= TINY:
         frame = aimed(frame, way, rule)
         if not (launch.rolls or flat):

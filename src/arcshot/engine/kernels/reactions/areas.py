@@ -35,8 +35,7 @@ def victims_near(world: State, centre: Vec, reach: float, layers: int, spared: i
         if wanted and separation(box_of(actor), cube) < 0.0:
             world.scratch.nearby[kept] = touch
             kept += 1
-    resize(world.scratch.nearby, kept)
-    sort_nearby(world, first)
+    sort_nearby(world, first, kept)
     return first
 
 

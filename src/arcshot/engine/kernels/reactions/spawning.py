@@ -29,12 +29,12 @@ def random_prey(world: State, shot: Shot, reaction: ReactionRule, key: int) -> i
     )
     around = box_around(cube.low, cube.high, reaction.spawn.retarget)
     first = kept = gather_actors(world, around)
-    sort_nearby(world, first)
     for index in range(first, len(world.scratch.nearby)):
         slot = world.scratch.nearby[index].actor
         if is_prey(world, slot, hunter) and separation(box_of(world.actors[slot]), around) < 0.0:
             world.scratch.nearby[kept] = world.scratch.nearby[index]
             kept += 1
+    sort_nearby(world, first, kept)
     slot = NONE
     if kept > first:
         slot = world.scratch.nearby[first + one_of(world, key, Draw.TARGET, kept - first)].actor

@@ -98,10 +98,9 @@ def strike_as_cube(world: State, shot: Shot, rule: Rule) -> int:
             if time != MISS:
                 world.scratch.nearby[kept] = Touch(time, slot)
                 kept += 1
-    resize(world.scratch.nearby, kept)
+    sort_nearby(world, first, kept)
     if kept == first:
         return NONE
-    sort_nearby(world, first)
     if looks and is_hidden(world, shot, search, ahead, world.scratch.nearby[first].time):
         resize(world.scratch.nearby, first)
     return strike_in_turn(world, shot, first, Leg(shot.position, ZERO, 0.0, 0.0)).actor
@@ -123,8 +122,7 @@ def strike_as_box(world: State, shot: Shot, rule: Rule, start: Vec) -> Touch:
         if time != MISS and may_strike(world, shot, rule, slot):
             world.scratch.nearby[kept] = Touch(time, slot)
             kept += 1
-    resize(world.scratch.nearby, kept)
-    sort_nearby(world, first)
+    sort_nearby(world, first, kept)
     return strike_in_turn(world, shot, first, leg)
 
 
