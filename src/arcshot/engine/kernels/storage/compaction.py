@@ -19,7 +19,7 @@ from arcshot.engine.state.shots import COLUMNS, LANES, LINE, ROW, Block
 from arcshot.engine.state.world import State
 
 SPARE_BLOCKS = 16
-REPACKING_COST = 7  # of one shot, in ticks of one lane
+REPACKING_COST = 5  # of one shot, in ticks of one lane
 
 
 @kernel
