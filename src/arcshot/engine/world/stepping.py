@@ -15,7 +15,7 @@ from arcshot.engine.world.arguments import whole
 from arcshot.engine.world.core import ALIVE, Core
 from arcshot.errors import InputError, warn
 
-SHOTS_PER_THREAD = 12_000  # fewer are done before another thread wakes
+SHOTS_PER_THREAD = 8000  # fewer are done before another thread wakes
 THOROUGH = False  # see `Settings.thorough`
 LOG_PER_SHOT = 256  # bytes of events that one `run` may gather, for each of `max_shots`
 SMALLEST_LOG = 2**25

@@ -21,11 +21,14 @@ from arcshot.engine.kernels.motion.rounding import (
     starts_creeping,
 )
 from arcshot.engine.kernels.patterns.loops import follow_patterns
-from arcshot.engine.kernels.storage.blocks import fetch_header, note_needs
-from arcshot.engine.state.constants import NEVER
+from arcshot.engine.kernels.storage.blocks import fetch, fetch_header, note_needs
+from arcshot.engine.layout import Array
+from arcshot.engine.state.constants import NEVER, NONE
 from arcshot.engine.state.shapes import Hull
 from arcshot.engine.state.shots import (
+    CHECKING,
     LINE,
+    MOVING,
     UNMEASURED,
     Block,
     Flag,
@@ -83,52 +86,79 @@ def cut_clearances(world: State, block: Block) -> None:
 
 
 @kernel
-def fly_block(world: State, block: Block, following: Block) -> None:
-    """Leaves the lanes that need the serial pass in `woken`."""
-    if not block.vectorised:
-        wake_all(block)
-        return
+def prepare_block(world: State, block: Block) -> None:
     if world.tick % CREEP_CHECK_TICKS == 0:
         check_creeping(block)
     if world.tick >= block.due:
         block.due = call_due_lanes(block, world.tick)
     cut_clearances(world, block)
-    fetcher = fetcher_for(block, following)
+
+
+@kernel
+def move_block(world: State, block: Block, following: Block, starts: Starts) -> None:
     if block.has_manners:
         follow_patterns(world, block)
-    starts: Starts = scratch()
     pace = Pace(world.scratch.drift, world.scratch.dither, world.wind * world.settings.dt)
     if block.count < LINE // 4:
         if block.homes:
             steer_few(world, block, scratch())
         coast_few(block, starts, pace)
-    else:
-        if block.homes:
-            fetcher = steer_lines(world, block, fetcher, scratch())
-        coast_block(block, fetcher, starts, pace)
+        return
+    fetcher = fetcher_for(block, following)
+    if block.homes:
+        fetcher = steer_lines(world, block, fetcher, scratch())
+    coast_block(block, fetcher, starts, pace)
+
+
+@kernel
+def fly_block(world: State, block: Block, following: Block, starts: Starts) -> bool:
+    """Returns whether the lanes that it leaves in `woken` are still to be screened."""
+    if not block.vectorised:
+        wake_all(block)
+        return False
+    prepare_block(world, block)
+    move_block(world, block, following, starts)
     if world.scratch.sampling and world.settings.thorough:
         for lane in range(block.count):
             put_back(block, starts, lane)
         wake_all(block)
-        return
+        return False
     block.woken_count = list_marks(block, starts.wakes)
     block.restless = block.woken_count >= LINE // 2
-    if block.woken_count:
-        screen(world, block, block.woken_count, starts, scratch())
+    for index in range(block.woken_count):
+        fetch(block, block.woken[index], CHECKING, MOVING)
+    return block.woken_count > 0
+
+
+@kernel
+def screen_block(world: State, index: int, starts: Starts) -> None:
+    block = world.blocks[index]
+    screen(world, block, block.woken_count, starts, scratch())
     if block.woken_count > 1:
         sort_woken(block, starts.wakes)
+    world.scratch.waking[index] = block.woken_count > 0
 
 
 @kernel
 def fly_blocks(world: State, first: int, count: int, start: int, stop: int) -> None:
     """Take the steps from `start` to `stop` through a run of `count` blocks.
 
-    Every other tick goes backward, so that it starts with what is still in the cache.
+    Every other tick goes backward, so that it starts with what is still in the cache. A block with
+    few woken shots is screened after the next has flown, by when their kinds have been fetched.
     """
     origin, way = (first + count - 1, -1) if world.tick & 1 else (first, 1)
+    starts: Array[Starts] = scratch()
+    waiting = NONE
     for step in range(start, stop):
-        following = world.blocks[origin + way * min(step + 1, count - 1)]
-        block = world.blocks[origin + way * step]
+        index, following = origin + way * step, origin + way * min(step + 1, count - 1)
+        block = world.blocks[index]
         fetch_header(world.blocks[origin + way * min(step + 2, count - 1)], 2)
-        fly_block(world, block, following)
-        world.scratch.waking[origin + way * step] = block.woken_count > 0
+        unscreened = fly_block(world, block, world.blocks[following], starts[index & 1])
+        world.scratch.waking[index] = block.woken_count > 0
+        if waiting != NONE:
+            screen_block(world, waiting, starts[waiting & 1])
+        waiting = index if unscreened and not block.restless else NONE
+        if unscreened and block.restless:
+            screen_block(world, index, starts[index & 1])
+    if waiting != NONE:
+        screen_block(world, waiting, starts[waiting & 1])

@@ -35,19 +35,17 @@ from arcshot.engine.kernels.math.vectors import (
     magnitude,
 )
 from arcshot.engine.kernels.motion.phases import is_serial, next_mark
-from arcshot.engine.kernels.storage.blocks import fetch, fetch_row
+from arcshot.engine.kernels.storage.blocks import fetch_row
 from arcshot.engine.layout import I32, U8, Array, Vec
 from arcshot.engine.state.actors import Grid
 from arcshot.engine.state.constants import FAR, NEVER, SHORT_PATH
 from arcshot.engine.state.model import Rule
 from arcshot.engine.state.shapes import Hull
 from arcshot.engine.state.shots import (
-    CHECKING,
     DEAD_DAMPING,
     LANES,
     LINE,
     MOVED,
-    MOVING,
     UNMEASURED,
     Block,
     Shot,
@@ -239,8 +237,6 @@ def put_back(block: Block, starts: Starts, lane: int) -> None:
 @outlined
 def screen(world: State, block: Block, count: int, starts: Starts, probes: Probes) -> None:
     """Cut the first `count` lanes of `woken` down to those that need the serial pass."""
-    for index in range(count):
-        fetch(block, block.woken[index], CHECKING, MOVING)
     low = list_probes(world, block, count, starts, probes)
     if low:
         measure_probes(world, probes, low)
