@@ -41,9 +41,9 @@ from arcshot.engine.state.constants import FAR, NONE
 from arcshot.engine.state.model import Moment, Rule
 from arcshot.engine.state.shots import (
     COLD,
-    COLUMNS,
     LINE,
     MOVED,
+    RARE,
     UNMEASURED,
     Block,
     Flag,
@@ -141,7 +141,7 @@ def fetch_woken(block: Block) -> None:
     """A shot on its own is spread over as many cache lines as it has words."""
     if block.woken_count < 4 * LINE < block.count:
         for index in range(block.woken_count):
-            fetch(block, block.woken[index], COLD, COLUMNS - 2)
+            fetch(block, block.woken[index], COLD, RARE)
             fetch_row(block, block.woken[index])
 
 

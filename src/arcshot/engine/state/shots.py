@@ -95,22 +95,23 @@ class Shot:
     target: I32
     # Read for those that aim off their target's middle, or that orbit:
     aim: Vec
-    # Read in rarer loops, or by Python in every frame:
+    # Read when it hits or ends, and by rarer loops or by games in every frame:
     id: int
     flags: I32
     born: I32
+    team: I32
+    # Read only by those:
+    look: I32
     launch_speed: float  # if its kind is `patterned`; negative if it left backward
     last_distance: float  # to its target
     # Read one shot at a time, and so stored side by side:
     family: int  # see `Family`
     tag: int
-    look: I32
     expires: I32
     left_range: I32  # tick
     next_pulse: I32
     harmless_after: I32
     shooter: I32
-    team: I32
     strikes: U32
     power: float
     pierced: I32  # hits that `body.pierce_count` has let it survive
@@ -127,6 +128,7 @@ FALLING = offset_of(Shot, "gravity") // 4
 TURNING = offset_of(Shot, "turn_cosec_squared") // 4
 AIMING = offset_of(Shot, "aim") // 4
 COLD = offset_of(Shot, "id") // 4
+RARE = offset_of(Shot, "look") // 4
 COLUMNS = offset_of(Shot, "family") // 4
 ROW = WORDS - COLUMNS  # words
 

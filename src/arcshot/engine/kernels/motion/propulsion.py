@@ -37,7 +37,7 @@ def bend(shot: Shot, speed: float, force: Vec) -> float:
     velocity = along(force, shot.heading, speed)
     size = length(velocity)
     # Without a force the speed is kept to the bit, as exact ranges need.
-    forced = (force.x != 0.0) | (force.y != 0.0) | (force.z != 0.0)
+    forced = abs(force.x) + abs(force.y) + abs(force.z) != 0.0
     shot.heading = choose(forced & (size > TINY), velocity * (1.0 / size), shot.heading)
     return choose(forced, size, speed)
 

@@ -230,7 +230,7 @@ def fetch(block: Block, lane: int, first_word: int, end_word: int) -> None:
 @lane_kernel
 def fetch_row(block: Block, lane: int) -> None:
     prefetch(block.words, word_index(lane, COLUMNS))
-    prefetch(block.words, word_index(lane, WORDS - 5))
+    prefetch(block.words, word_index(lane, WORDS - 1))
 
 
 @lane_kernel

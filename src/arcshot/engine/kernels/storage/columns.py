@@ -94,10 +94,23 @@ def copy_word(block: Block, following: Block, word: int, rows: Array[U32], width
     copy_column(column, next_column, block.by_id, block.listed, target, width)
 
 
+@lane_kernel
+def copy_from_rows(block: Block, following: Block, word: int, rows: Array[U32], width: int) -> None:
+    """Neighbouring words share a cache line, so take them in one pass."""
+    target = words_from(rows, block.first_row * width)
+    for rank in range(block.listed):
+        prefetch(following.words, word_index(rank, word))
+        source = words_from(block.words, word_index(block.by_id[rank], word))
+        for place in range(width):
+            target[rank * width + place] = source[place]
+
+
 @kernel
 def copy_words(block: Block, following: Block, copying: Copying) -> None:
     first_word, width = copying.first_word, copying.width
-    if width == 1:
+    if first_word >= COLUMNS and width == 2:
+        copy_from_rows(block, following, first_word, at(copying.rows), 2)
+    elif width == 1:
         copy_word(block, following, first_word, at(copying.rows), 1)
     elif width == 3 and first_word + width <= COLUMNS:
         copy_vectors(block, following, first_word, at(copying.rows), scratch())
