@@ -16,6 +16,7 @@ from typing import Any
 from arcshot.engine.compiler.dialect import *
 from arcshot.engine.compiler.instructions.python import Call, PyLong_AsLongLong, at
 from arcshot.engine.layout import *
+from arcshot.engine.state.shots import Block, Shot
 from engine.compiler import samples
 from engine.compiler.samples import *
 """

@@ -116,6 +116,8 @@ BODIES = {
 }
 # Whole functions. The line of `def trial` is at fault.
 DEFINITIONS = {
+    "def trial(x: Any) -> Shot: return x": "expected Shot, not Any",
+    "def trial() -> Block: return scratch()": "Block does not fit in scratch()",
     "def trial(x) -> float: return x": "x needs a type annotation",
     "def trial(x: float): pass": "needs a return annotation",
     "def trial(x: str) -> None: pass": "no type str",

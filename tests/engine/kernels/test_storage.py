@@ -61,6 +61,7 @@ def test_columns_read_on_threads_are_the_same(monkeypatch):
     [
         ({"speed": []}, "speed has 0 rows"),
         ({"team": [1, 2]}, "team has 2 rows"),
+        ({"team": "enemy"}, "whole numbers, not text such as 'enemy'"),
         ({"team": 2**40}, "team holds"),
         ({"tag": np.zeros((3, 1), int)}, "tag has the shape"),
         ({"kind": np.array([0, 4, 1], np.int32)}, "kind indexes run"),

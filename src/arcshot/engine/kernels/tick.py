@@ -7,10 +7,10 @@ has a short way of its own for Minecraft's cubes, in `voxel.batched_moves`.
 
 from arcshot.engine.compiler.dialect import kernel, lane_kernel, resize, shot_in
 from arcshot.engine.events import Cause
+from arcshot.engine.kernels.births.emitters import fire_waiting
 from arcshot.engine.kernels.collision.beams import length_of
 from arcshot.engine.kernels.collision.fuses import check_fuse, is_leaving
 from arcshot.engine.kernels.collision.point_defence import fire_point_defences
-from arcshot.engine.kernels.collision.resting import give_room, is_wide
 from arcshot.engine.kernels.collision.spheres import stand_still, travel_as_sphere
 from arcshot.engine.kernels.collision.terrain import survey_terrain
 from arcshot.engine.kernels.collision.wards import list_wards
@@ -25,10 +25,10 @@ from arcshot.engine.kernels.motion.steering import acquire, drive
 from arcshot.engine.kernels.motion.teleports import complete_teleports
 from arcshot.engine.kernels.reactions.becoming import become
 from arcshot.engine.kernels.reactions.departures import forget_departed
-from arcshot.engine.kernels.reactions.emitters import fire_waiting
 from arcshot.engine.kernels.reactions.incidents import Incident, incident_of
 from arcshot.engine.kernels.reactions.pulses import next_pulse
 from arcshot.engine.kernels.reactions.reacting import end, react
+from arcshot.engine.kernels.resting import give_room, is_wide
 from arcshot.engine.kernels.solids.moving import advance_movers
 from arcshot.engine.kernels.storage.axes import drop_ended_beams
 from arcshot.engine.kernels.storage.blocks import fetch, fetch_row, is_dead

@@ -83,7 +83,7 @@ class Rule(Prepared, Kind, frozen=True, kw_only=True):
     serial: bool  # it needs more than the block loops do, in every tick
     batched: bool  # but `voxel.batched_moves` can often do that
     plain_launch: bool  # it leaves along the direction given
-    born_alike: bool  # what is fired of it differs only as `reactions.moulds` allows
+    born_alike: bool  # what is fired of it differs only as `births.moulds` allows
     costs: Annotated[Array[float], MAX_MATERIALS]
     patterned: bool  # it needs `kernels.patterns`
     repeats: bool  # its launches may have more than one volley

@@ -134,7 +134,7 @@ ROW = WORDS - COLUMNS  # words
 
 
 class Mould:
-    """A shot as it was born, to make others like it. See `kernels.reactions.moulds`."""
+    """A shot as it was born, to make others like it. See `kernels.births.moulds`."""
 
     born: I32
     expires: I32

@@ -4,6 +4,8 @@ This class and its base are the whole public face. Each method takes the lock an
 module here.
 """
 
+from __future__ import annotations  # or help() would spell out every ArrayLike
+
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NoReturn, Unpack
@@ -181,7 +183,8 @@ class World(ShotArrays):
         `kind` is a name or an index, or many. Every argument but the last two below may be one
         value or one for each launch:
 
-        - `target`, `shooter`: actors' handles, or -1. A shot never hits its shooter.
+        - `target`, `shooter`: actors' handles, or -1. A shot spares its shooter, unless
+          its kind has `body.hits_shooter`.
         - `team`: replaces the shooter's. With neither, a shot is hostile to every actor.
         - `tag`: an integer of yours, given back in the events of the shot and its children.
         - `power`: multiplies damage, areas and fuses.

@@ -61,7 +61,8 @@ def wholes(name: str, values: ArrayLike | None) -> NDArray[np.int64]:
         return values
     array = values if type(values) is np.ndarray else as_array(name, values)
     if array.dtype.kind not in "iu" and array.size:
-        raise InputError(f"{name} must be 64-bit whole numbers, not {array.dtype.name}.")
+        given = f"text such as {array.item(0)!r}" if array.dtype.kind in "US" else array.dtype.name
+        raise InputError(f"{name} must be 64-bit whole numbers, not {given}.")
     return _flat(name, np.ascontiguousarray(array, WHOLE))
 
 

@@ -1,5 +1,7 @@
 """The part of a World that reads the shots in flight."""
 
+from __future__ import annotations  # or help() would spell out every ArrayLike
+
 from threading import RLock
 
 import numpy as np

@@ -14,8 +14,10 @@ import numpy as np
 
 from arcshot.engine.compiler.instructions.arithmetic import bool_to_int
 from arcshot.engine.compiler.instructions.pointers import cast_to
-from arcshot.engine.layout import Array, Buffer, code, members, offset_of, split
+from arcshot.engine.compiler.instructions.storage import SCRATCH_SIZE, scratch
+from arcshot.engine.layout import Array, Buffer, code, dtype_of, members, offset_of, split
 from arcshot.engine.reactions import Layers
+from arcshot.engine.state.shots import Shot
 
 OPTIONAL = float | None  # None is stored as NaN
 FLOAT_LIMITS = np.finfo(np.float32)
@@ -157,7 +159,15 @@ def _starts_with(record: Any, base: Any) -> bool:
 
 
 def _is_address(kind: Any) -> bool:
-    return kind is Any or has_items(kind) or is_record(kind)
+    return kind is Any or has_items(kind) or (is_record(kind) and kind is not Shot)
+
+
+def _check_fit(value: Value, wanted: Any) -> None:
+    is_scratch = (
+        isinstance(value.node, ast.Call) and getattr(value.node.func, "target", 0) is scratch
+    )
+    if is_scratch and is_record(wanted) and dtype_of(wanted).itemsize > SCRATCH_SIZE:
+        raise DialectError(f"{name_of(wanted)} does not fit in scratch()'s {SCRATCH_SIZE} bytes.")
 
 
 def convert(value: Value, wanted: Any) -> Value:
@@ -167,6 +177,7 @@ def convert(value: Value, wanted: Any) -> Value:
         return value
     untyped = Any in (given, wanted) and _is_address(given) and _is_address(wanted)
     if untyped or _starts_with(given, wanted):
+        _check_fit(value, wanted)
         return call(cast_to(wanted), wanted, value)
     if wanted == OPTIONAL:
         number = constant(np.nan) if value.is_none else convert(value, float)

@@ -25,6 +25,8 @@ from arcshot.engine.layout import U8, U32, Array, Buffer, Item, Vec, dtype_of, o
 from arcshot.engine.state.scratch import COUNTER_SPACING
 from arcshot.engine.state.shots import CACHE_LINE, LANES, Block, Shot
 
+SCRATCH_SIZE = 40 * LANES  # bytes
+
 
 def _reallocate(builder: Any, address: Any, size: Any) -> Any:
     # Python's allocator needs no GIL here, and lets Python free, resize and trace the memory.
@@ -220,14 +222,14 @@ _on_buffer(contents, _contents, lambda buffer, _: numba_type(Any)(buffer))
 
 def _stack(builder: Any) -> Any:
     with builder.goto_entry_block():  # Numba's `alloca_once` would clear it at every call
-        room = builder.alloca(ir.ArrayType(ir.FloatType(), 10 * LANES))
+        room = builder.alloca(ir.ArrayType(ir.IntType(8), SCRATCH_SIZE))
         room.align = CACHE_LINE
     return builder.bitcast(room, BYTES)
 
 
 @instruction(_stack)
 def scratch() -> Any:
-    """Ten words for each lane, on the stack, where nothing else can point."""
+    """`SCRATCH_SIZE` bytes on the stack, where nothing else can point."""
 
 
 def _prefetch(builder: Any, words: Any, index: Any) -> None:

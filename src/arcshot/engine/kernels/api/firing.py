@@ -13,11 +13,11 @@ from arcshot.engine.compiler.dialect import (
 )
 from arcshot.engine.events import NOBODY
 from arcshot.engine.kernels.api.checks import check_launches
+from arcshot.engine.kernels.births.emitters import report_refusals, run_emitter
+from arcshot.engine.kernels.births.moulds import cast_shot, has_mould, take_mould
 from arcshot.engine.kernels.collision.actors import slot_of
 from arcshot.engine.kernels.math.frames import facing, facing_in_space
 from arcshot.engine.kernels.math.vectors import FORWARD, ZERO, length, unit
-from arcshot.engine.kernels.reactions.emitters import report_refusals, run_emitter
-from arcshot.engine.kernels.reactions.moulds import cast_shot, has_mould, take_mould
 from arcshot.engine.kernels.storage.blocks import (
     newest_shot,
     ranked,

@@ -1,9 +1,9 @@
 """Replacing a world's shots, kinds or hit memory wholesale."""
 
 from arcshot.engine.compiler.dialect import kernel
+from arcshot.engine.kernels.births.moulds import forget_moulds
 from arcshot.engine.kernels.motion.phases import plan
 from arcshot.engine.kernels.motion.preparing import prepare
-from arcshot.engine.kernels.reactions.moulds import forget_moulds
 from arcshot.engine.kernels.storage.blocks import (
     START,
     next_location,

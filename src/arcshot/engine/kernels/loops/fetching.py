@@ -40,9 +40,8 @@ def fetcher_for(block: Block, following: Block) -> Fetcher:
     first_word = CHECKING if following.restless else MOVING
     pairs = (end_of_words_read(following) - first_word) * LANES // LINE // 2
     steps = count_bits(lines_in_use(block)) + 2 * count_bits(block.homes) + count_bits(block.falls)
-    if 2 * min(block.count, following.count) < LANES or location_of(block) == location_of(
-        following
-    ):
+    is_last = location_of(block) == location_of(following)
+    if is_last or 2 * min(block.count, following.count) < LANES:  # not worth a whole block
         pairs = 0
     address = location_of(following.words) + 4 * LANES * first_word
     return Fetcher(address, (pairs + steps // 2) // steps)

@@ -1,5 +1,7 @@
 """A block's way through the loops."""
 
+from typing import Annotated
+
 from arcshot.engine.compiler.dialect import (
     block_loop,
     choose,
@@ -22,7 +24,7 @@ from arcshot.engine.kernels.motion.rounding import (
 )
 from arcshot.engine.kernels.patterns.loops import follow_patterns
 from arcshot.engine.kernels.storage.blocks import fetch, fetch_header, note_needs
-from arcshot.engine.layout import Array
+from arcshot.engine.layout import Array, offset_of
 from arcshot.engine.state.constants import NEVER, NONE
 from arcshot.engine.state.shapes import Hull
 from arcshot.engine.state.shots import (
@@ -34,6 +36,12 @@ from arcshot.engine.state.shots import (
     Flag,
 )
 from arcshot.engine.state.world import State
+
+END_OF_COUNTS = offset_of(Block, "by_id")
+
+
+class StartsOfTwo:
+    blocks: Annotated[Array[Starts], 2]
 
 
 @block_loop
@@ -147,12 +155,13 @@ def fly_blocks(world: State, first: int, count: int, start: int, stop: int) -> N
     few woken shots is screened after the next has flown, by when their kinds have been fetched.
     """
     origin, way = (first + count - 1, -1) if world.tick & 1 else (first, 1)
-    starts: Array[Starts] = scratch()
+    pair: StartsOfTwo = scratch()
+    starts = pair.blocks
     waiting = NONE
     for step in range(start, stop):
         index, following = origin + way * step, origin + way * min(step + 1, count - 1)
         block = world.blocks[index]
-        fetch_header(world.blocks[origin + way * min(step + 2, count - 1)], 2)
+        fetch_header(world.blocks[origin + way * min(step + 2, count - 1)], END_OF_COUNTS)
         unscreened = fly_block(world, block, world.blocks[following], starts[index & 1])
         world.scratch.waking[index] = block.woken_count > 0
         if waiting != NONE:

@@ -4,6 +4,7 @@ from math import sqrt
 
 from arcshot.engine.compiler.dialect import choose, given, kernel, lane_kernel
 from arcshot.engine.events import What
+from arcshot.engine.kernels.births.aiming import aim_offset
 from arcshot.engine.kernels.collision.actors import anchor_of, middle_of
 from arcshot.engine.kernels.collision.targeting import ALL_ROUND, hunter_of, nearest_prey
 from arcshot.engine.kernels.math.angles import Angle, angle
@@ -26,7 +27,6 @@ from arcshot.engine.kernels.motion.phases import TIE, load_phase
 from arcshot.engine.kernels.motion.propulsion import limited, may_turn, turn
 from arcshot.engine.kernels.motion.rounding import CREEP_CHECK_TICKS, note_creeping
 from arcshot.engine.kernels.patterns.steps import follow_pattern
-from arcshot.engine.kernels.reactions.aiming import aim_offset
 from arcshot.engine.kernels.storage.reports import report
 from arcshot.engine.layout import Vec
 from arcshot.engine.state.constants import FAR, NONE

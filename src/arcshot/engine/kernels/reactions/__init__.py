@@ -1,1 +1,1 @@
-"""What follows: launches, children and endings."""
+"""What follows an incident: reactions, children and endings."""

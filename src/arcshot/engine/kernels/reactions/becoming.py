@@ -1,6 +1,7 @@
 """The `become` reaction: a shot changes its kind, and stays the same shot."""
 
 from arcshot.engine.compiler.dialect import given, kernel
+from arcshot.engine.kernels.births.launching import begin_life
 from arcshot.engine.kernels.collision.actors import anchor_of, handle_of
 from arcshot.engine.kernels.math.angles import angle
 from arcshot.engine.kernels.math.frames import turned_onto
@@ -12,7 +13,6 @@ from arcshot.engine.kernels.motion.rounding import note_creeping
 from arcshot.engine.kernels.patterns.curves import curve_speed
 from arcshot.engine.kernels.patterns.planning import begin_pattern
 from arcshot.engine.kernels.patterns.steps import yawed
-from arcshot.engine.kernels.reactions.launching import begin_life
 from arcshot.engine.kernels.storage.blocks import tally
 from arcshot.engine.kernels.storage.families import forgetting_tick, memory_owner
 from arcshot.engine.kernels.storage.memory import remember, remembered_until

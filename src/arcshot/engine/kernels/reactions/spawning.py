@@ -1,6 +1,7 @@
 """The `spawn` reaction: an emitter for each child volley."""
 
 from arcshot.engine.compiler.dialect import given, kernel, resize, scramble
+from arcshot.engine.kernels.births.emitters import may_launch_more, report_refusals, run_emitter
 from arcshot.engine.kernels.collision.actors import aim_lift, box_of, middle_of
 from arcshot.engine.kernels.collision.grid import gather_actors, sort_nearby
 from arcshot.engine.kernels.collision.targeting import hunter_of, is_prey
@@ -8,7 +9,6 @@ from arcshot.engine.kernels.math.chance import Draw, chance, one_of, random_bear
 from arcshot.engine.kernels.math.frames import facing, turned_onto, without_roll
 from arcshot.engine.kernels.math.vectors import box_around, separation, unit
 from arcshot.engine.kernels.motion.clocks import after
-from arcshot.engine.kernels.reactions.emitters import may_launch_more, report_refusals, run_emitter
 from arcshot.engine.kernels.reactions.incidents import Incident
 from arcshot.engine.kernels.reactions.pulses import earlier_pulses
 from arcshot.engine.kernels.storage.families import family_of_child

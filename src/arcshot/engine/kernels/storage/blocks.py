@@ -234,7 +234,7 @@ def fetch_row(block: Block, lane: int) -> None:
 
 
 @lane_kernel
-def fetch_header(block: Block, lines: int) -> None:
-    """What follows its words: its counts, and then `by_id` and `looks`."""
-    for line in range(lines):
-        prefetch(block.words, WORDS * LANES + LINE * line)
+def fetch_header(block: Block, end: int) -> None:
+    """What follows its words, up to an offset in bytes."""
+    for word in range(WORDS * LANES, end // 4, LINE):
+        prefetch(block.words, word)

@@ -1,4 +1,4 @@
-"""Copying columns of a block out as rows, in id order."""
+"""Copying some words of every shot out of the blocks, in order of id."""
 
 from arcshot.engine.compiler.dialect import (
     address_of,
@@ -16,11 +16,12 @@ from arcshot.engine.kernels.storage.blocks import fetch, fetch_header, word_inde
 from arcshot.engine.kernels.storage.ranks import list_living, list_looks
 from arcshot.engine.layout import U8, U32, Array, Vec, offset_of
 from arcshot.engine.requests import Columns
-from arcshot.engine.state.scratch import Copying
 from arcshot.engine.state.shots import COLUMNS, LANES, LINE, Block, Shot
 from arcshot.engine.state.world import State
 
 LOOK = offset_of(Shot, "look") // 4
+LOOKS_IN_A_BYTE = 256
+END_OF_RANKS, END_OF_LOOKS = offset_of(Block, "looks"), offset_of(Block, "woken")
 BLOCKS_AHEAD = 3  # copying one is too quick to wait for the next
 UNROLLED = LINE  # rows copied between two looks at the loop's end
 
@@ -39,15 +40,15 @@ def copy_vectors(
 ) -> None:
     """Interleaving all lanes first makes each row one load and one store."""
     interleave(block, first_word, vectors)
-    first_row, count = block.first_row, block.listed
+    count = block.listed
     # `copy_vector` spoils the row after, so the last must be copied plainly.
     quick = (count - 1) & -UNROLLED
     for start in range(0, quick, UNROLLED):
         fetch(following, start, first_word, first_word + 3)
         for offset in range(UNROLLED):
-            copy_vector(rows, first_row + start + offset, vectors, block.by_id[start + offset])
+            copy_vector(rows, start + offset, vectors, block.by_id[start + offset])
     for rank in range(quick, count):
-        rows[first_row + rank] = vectors[block.by_id[rank]]
+        rows[rank] = vectors[block.by_id[rank]]
 
 
 @lane_kernel
@@ -80,43 +81,39 @@ def words_from(words: Array[U32], first: int) -> Array[U32]:
 
 
 @lane_kernel
-def copy_word(block: Block, following: Block, word: int, rows: Array[U32], width: int) -> None:
-    """Copy one word of each living shot to the start of its row, in rows of some `width`."""
-    target = words_from(rows, block.first_row * width)
-    if word >= COLUMNS:
-        for rank in range(block.listed):
-            target[rank * width] = block.words[word_index(block.by_id[rank], word)]
-        return
-    column, next_column = (
-        words_from(block.words, word * LANES),
-        words_from(following.words, word * LANES),
-    )
-    copy_column(column, next_column, block.by_id, block.listed, target, width)
-
-
-@lane_kernel
-def copy_from_rows(block: Block, following: Block, word: int, rows: Array[U32], width: int) -> None:
-    """Neighbouring words share a cache line, so take them in one pass."""
-    target = words_from(rows, block.first_row * width)
+def copy_from_rows(
+    block: Block, following: Block, word: int, count: int, target: Array[U32], width: int
+) -> None:
+    """Some neighbouring words of each shot's row, which share a cache line."""
     for rank in range(block.listed):
         prefetch(following.words, word_index(rank, word))
         source = words_from(block.words, word_index(block.by_id[rank], word))
-        for place in range(width):
+        for place in range(count):
             target[rank * width + place] = source[place]
 
 
+@lane_kernel
+def copy_word(block: Block, following: Block, word: int, target: Array[U32], width: int) -> None:
+    """Copy one word of each living shot to every `width`th word of `target`."""
+    if word >= COLUMNS:
+        copy_from_rows(block, following, word, 1, target, width)
+        return
+    column = words_from(block.words, word * LANES)
+    next_column = words_from(following.words, word * LANES)
+    copy_column(column, next_column, block.by_id, block.listed, target, width)
+
+
 @kernel
-def copy_words(block: Block, following: Block, copying: Copying) -> None:
-    first_word, width = copying.first_word, copying.width
-    if first_word >= COLUMNS and width == 2:
-        copy_from_rows(block, following, first_word, at(copying.rows), 2)
-    elif width == 1:
-        copy_word(block, following, first_word, at(copying.rows), 1)
-    elif width == 3 and first_word + width <= COLUMNS:
-        copy_vectors(block, following, first_word, at(copying.rows), scratch())
+def copy_words(block: Block, following: Block, word: int, target: Array[U32], width: int) -> None:
+    if width == 1:
+        copy_word(block, following, word, target, 1)
+    elif width == 2 and word >= COLUMNS:
+        copy_from_rows(block, following, word, 2, target, 2)
+    elif width == 3 and word + width <= COLUMNS:
+        copy_vectors(block, following, word, address_of(target), scratch())
     else:
         for place in range(width):
-            copy_word(block, following, first_word + place, at(copying.rows + 4 * place), width)
+            copy_word(block, following, word + place, words_from(target, place), width)
 
 
 @block_loop
@@ -130,11 +127,9 @@ def copy_run(source: Array[U32], count: int, target: Array[U32], width: int) -> 
 
 
 @kernel
-def copy_in_order(block: Block, following: Block, copying: Copying) -> None:
+def copy_in_order(block: Block, word: int, target: Array[U32], width: int) -> None:
     """For a block whose living shots lie side by side, in order of id."""
-    first_word, width = copying.first_word, copying.width
-    source = words_from(block.words, first_word * LANES + block.by_id[0])
-    target = words_from(at(copying.rows), block.first_row * width)
+    source = words_from(block.words, word * LANES + block.by_id[0])
     if width == 1:
         copy_run(source, block.listed, target, 1)
     elif width == 2:
@@ -152,19 +147,21 @@ def widen(source: Array[U8], count: int, target: Array[U32]) -> None:
 @kernel
 def copy_block(world: State, block: Block, following: Block) -> None:
     copying, living = world.sharing.copying, list_living(block)
+    word, width = copying.first_word, copying.width
+    target = words_from(at(copying.rows), block.first_row * width)
     if living == 0:
         return
-    if copying.first_word == LOOK and copying.width == 1 and len(world.model.rules) <= 256:
-        fetch_header(following, 10)
+    if word == LOOK and width == 1 and len(world.model.rules) <= LOOKS_IN_A_BYTE:
+        fetch_header(following, END_OF_LOOKS)
         list_looks(block)
-        widen(block.looks, living, words_from(at(copying.rows), block.first_row))
+        widen(block.looks, living, target)
         return
-    fetch_header(following, 6)
+    fetch_header(following, END_OF_RANKS)
     is_run = not block.shuffled and block.by_id[living - 1] - block.by_id[0] == living - 1
-    if is_run and copying.first_word + copying.width <= COLUMNS:
-        copy_in_order(block, following, copying)
+    if is_run and word + width <= COLUMNS:
+        copy_in_order(block, word, target, width)
     else:
-        copy_words(block, following, copying)
+        copy_words(block, following, word, target, width)
 
 
 @kernel
@@ -193,5 +190,5 @@ def copy_scattered_words(world: State, columns: Columns) -> None:
         block = world.blocks[index]
         list_living(block)
         for place in range(width):
-            rows = words_from(contents(columns.rows), place)
-            copy_word(block, block, columns.words[place], rows, width)
+            target = words_from(contents(columns.rows), block.first_row * width + place)
+            copy_word(block, block, columns.words[place], target, width)

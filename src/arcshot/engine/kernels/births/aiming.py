@@ -5,6 +5,13 @@ from typing import NamedTuple
 
 from arcshot.engine.compiler.dialect import kernel, round_down
 from arcshot.engine.events import NOBODY
+from arcshot.engine.kernels.births.intercepts import (
+    Chase,
+    Throw,
+    heading_of,
+    lead_direction,
+    solve_lob,
+)
 from arcshot.engine.kernels.collision.actors import aim_lift, anchor_of, middle_of
 from arcshot.engine.kernels.collision.targeting import ALL_ROUND, hunter_of, nearest_prey
 from arcshot.engine.kernels.math.angles import RADIAN, Angle, angle
@@ -35,13 +42,6 @@ from arcshot.engine.kernels.math.vectors import (
     unit,
 )
 from arcshot.engine.kernels.motion.actor_moves import veered
-from arcshot.engine.kernels.reactions.intercepts import (
-    Chase,
-    Throw,
-    heading_of,
-    lead_direction,
-    solve_lob,
-)
 from arcshot.engine.layout import Vec
 from arcshot.engine.state.actors import Actor
 from arcshot.engine.state.constants import FAR, NONE

@@ -2,9 +2,9 @@
 
 from arcshot.engine.compiler.dialect import append, kernel, lane_kernel, resize, round_down
 from arcshot.engine.events import NOBODY, What
+from arcshot.engine.kernels.births.launching import fire_volley, refuse
 from arcshot.engine.kernels.math.vectors import ROUNDING
 from arcshot.engine.kernels.motion.clocks import after
-from arcshot.engine.kernels.reactions.launching import fire_volley, refuse
 from arcshot.engine.state.constants import NEVER, NONE, TICK_SLACK
 from arcshot.engine.state.emitters import Emitter
 from arcshot.engine.state.model import Rule

@@ -14,9 +14,9 @@ from arcshot.engine.compiler.dialect import (
     unrolled,
     wipe,
 )
+from arcshot.engine.kernels.births.launching import identify, launch_speed
 from arcshot.engine.kernels.motion.phases import enrol, note_phase, set_speed
 from arcshot.engine.kernels.motion.rounding import note_creeping
-from arcshot.engine.kernels.reactions.launching import identify, launch_speed
 from arcshot.engine.kernels.storage.blocks import tally, word_index
 from arcshot.engine.layout import dtype_of, offset_of
 from arcshot.engine.state.constants import NEVER, NONE

@@ -4,6 +4,16 @@ from math import inf
 
 from arcshot.engine.compiler.dialect import bits, grow, kernel, lane_kernel, shot_in
 from arcshot.engine.events import NOBODY, What
+from arcshot.engine.kernels.births.aiming import (
+    Origin,
+    aim_offset,
+    mean_stride,
+    orient,
+    place_origin,
+    posed_frame,
+    start_position,
+)
+from arcshot.engine.kernels.births.groups import excess_in_group, replace_oldest
 from arcshot.engine.kernels.collision.targeting import View, hunter_of, nearest_prey
 from arcshot.engine.kernels.collision.terrain import nearest_solid
 from arcshot.engine.kernels.math.chance import Draw, chance
@@ -15,16 +25,6 @@ from arcshot.engine.kernels.motion.phases import make_serial, plan, set_speed
 from arcshot.engine.kernels.motion.propulsion import set_velocity
 from arcshot.engine.kernels.motion.rounding import note_creeping
 from arcshot.engine.kernels.patterns.planning import begin_pattern
-from arcshot.engine.kernels.reactions.aiming import (
-    Origin,
-    aim_offset,
-    mean_stride,
-    orient,
-    place_origin,
-    posed_frame,
-    start_position,
-)
-from arcshot.engine.kernels.reactions.groups import excess_in_group, replace_oldest
 from arcshot.engine.kernels.reactions.pulses import first_pulse
 from arcshot.engine.kernels.storage.blocks import take_lane, tally
 from arcshot.engine.kernels.storage.families import family_of_volley
