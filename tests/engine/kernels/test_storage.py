@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from arcshot import InputError, World, kinds_from
+from arcshot import InputError, What, World, kinds_from
 from arcshot.engine.world import stepping
 
 GHOST = {"strikes": False}
@@ -95,3 +95,16 @@ def test_looks_keep_up_with_changes_of_kind_and_single_deaths(unused_kinds, mixe
         np.testing.assert_array_equal(world.looks, world.kind_indexes)
         assert (np.diff(world.ids) > 0).all() and world.in_flight(world.ids).all()
     assert len(set(world.looks)) >= 3
+
+
+def test_a_blast_pushes_shots_in_the_same_order_wherever_they_are_stored():
+    blast = {"lifetime": 0, "reactions": [{"do": "blast", "push": 3}]}
+    kinds = KINDS | kinds_from({"ordered": {"ordered": True}, "bomb": blast})
+    grouped, restored = World(kinds), World(kinds)
+    shots = grouped.fire(["falling", "straight"] * 4, (1, 0, 0), (0, 0, 1))
+    grouped.change_shots(shots, kind="ordered")
+    grouped.fire("bomb", (0, 0, 0), (0, 0, 1))
+    restored.restore(grouped.snapshot())
+    ours, theirs = grouped.step().notices, restored.step().notices
+    assert sorted(ours["other"][ours["what"] == What.PUSHED]) == shots.tolist()
+    assert ours["other"].tolist() == theirs["other"].tolist()

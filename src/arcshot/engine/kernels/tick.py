@@ -138,7 +138,7 @@ def resolve(world: State, block: Block, shot: Shot) -> None:
 
 @kernel
 def fetch_woken(block: Block) -> None:
-    """A shot on its own is spread over as many cache lines as it has words."""
+    """A shot on its own is spread over a cache line for each column, and its row."""
     if block.woken_count < 4 * LINE < block.count:
         for index in range(block.woken_count):
             fetch(block, block.woken[index], COLD, RARE)

@@ -21,7 +21,7 @@ from arcshot.engine.compiler.dialect import (
     shot_in,
 )
 from arcshot.engine.kernels.math.vectors import separation
-from arcshot.engine.kernels.storage.blocks import is_dead
+from arcshot.engine.kernels.storage.blocks import is_dead, ranked
 from arcshot.engine.layout import Vec
 from arcshot.engine.state.constants import FAR, NONE
 from arcshot.engine.state.scratch import Neighbour
@@ -131,8 +131,8 @@ def index_shots(world: State, reach: float) -> None:
     resize(world.voxel.neighbours, 0)
     for index in range(len(world.blocks)):
         block = world.blocks[index]
-        for lane in range(block.count):
-            shot = shot_in(block, lane)
+        for rank in range(block.listed):  # by id, since a blast reports its pushes in turn
+            shot = ranked(block, rank)
             if (
                 is_listed(world, shot)
                 and not is_dead(shot)
