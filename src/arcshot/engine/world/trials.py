@@ -20,7 +20,7 @@ from arcshot.engine.world.space import movers
 from arcshot.errors import InputError
 
 Progress = Callable[[int], object]
-ENOUGH = object()  # from `progress`: start no trial after the one that is under way
+ENOUGH = object()  # from `progress`: stop after the trial that is under way, or else the next
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ def pare_hulls(world: State, rounding: float) -> None:
 def advance_actors(world: State) -> None:
     """Make the moves since the last tick this tick's, and work out what they cost clearances."""
     count = len(world.actors)
-    resize(world.scratch.hulls, count + 2)
+    resize(world.scratch.hulls, count + 1)
     resize(world.scratch.middles, count + 1)
     resize(world.scratch.outliers, 0)
     world.scratch.middles[0], world.scratch.hulls[count] = Padded(ZERO, 0.0), NOWHERE
