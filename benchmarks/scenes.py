@@ -29,7 +29,9 @@ def scene(size, unit="shot-step"):
 
 
 class Storm:
-    def __init__(self, shots, actors=256, half_width=200, ceiling=30, trace=False, **changes):
+    def __init__(
+        self, shots, actors=256, half_width=200, ceiling=30, trace=False, threads=1, **changes
+    ):
         self.scene = storm = make_scene(shots, actors, half_width, ceiling, seed=7)
         kinds = {
             f"kind{index}": Kind(
@@ -39,7 +41,7 @@ class Storm:
             )
             for index, (v, a, g, low, high, turn, radius, life) in enumerate(storm.kinds.tolist())
         }
-        self.world = World(kinds, threads=1, trace=trace)
+        self.world = World(kinds, threads=threads, trace=trace)
         self.world.add_ground()
         self.actors = self.world.add_actors(storm.walk[0])
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -16,6 +17,7 @@ from engine.trying import AHEAD, MUZZLE, kinds_of
 
 import arcshot
 from arcshot import World
+from arcshot.engine.native import threads
 from arcshot.engine.native.loading import library_for
 from arcshot.engine.native.targets import this_target
 from arcshot.engine.world import stepping
@@ -56,6 +58,18 @@ def test_forked_child_carries_on_with_its_own_helper_thread():
     assert (
         run_python(FORKING, Path(arcshot.__file__).parents[1]).stdout.splitlines() == [expected] * 2
     )
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or threads.available_threads() < 2, reason="needs cores"
+)
+def test_helpers_keep_off_the_callers_core_and_leave_the_caller_free(monkeypatch):
+    allowed = os.sched_getaffinity(0)
+    for core in sorted(allowed)[:2]:
+        monkeypatch.setattr(threads, "_current_core", lambda core=core: core)
+        threads.ask_for_help(lambda _number: None, 1)
+        assert os.sched_getaffinity(threads._helpers[0].native_id) == allowed - {core}
+    assert os.sched_getaffinity(0) == allowed
 
 
 def test_worlds_run_in_several_threads_at_once(monkeypatch):
@@ -162,4 +176,8 @@ def test_a_million_shots_take_at_most_200_bytes_each_and_give_them_back(allocate
     assert len(world) > 0.99 * count
     assert 50 * count < allocated() - start <= 200 * count
     del world
+    for _ in range(500):  # a helper thread stays a moment after a step, and may let go of it last
+        if allocated() - start < 100_000:
+            break
+        time.sleep(0.01)
     assert allocated() - start < 100_000

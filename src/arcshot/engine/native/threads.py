@@ -1,12 +1,18 @@
 """Helper threads, shared by all worlds. They only deal out blocks."""
 
+import contextlib
+import ctypes
 import os
 import queue
+import sys
 import threading
 from collections.abc import Callable
 
 _requests: queue.SimpleQueue[Callable[[int], object]] = queue.SimpleQueue()
 _helpers: list[threading.Thread] = []
+_avoided_core: int | None = None
+if sys.platform == "linux":
+    _current_core = ctypes.PyDLL(None).sched_getcpu
 
 
 def available_threads() -> int:
@@ -20,12 +26,29 @@ def _serve(number: int) -> None:
         _requests.get()(number)
 
 
+def _keep_helpers_off_this_core() -> None:
+    """In a virtual machine, Linux wakes them beside a caller that has slept, as a game's does."""
+    global _avoided_core
+    if sys.platform != "linux":
+        return
+    core = _current_core()
+    if core == _avoided_core:
+        return
+    _avoided_core, allowed = core, os.sched_getaffinity(0)
+    with contextlib.suppress(OSError):  # a sandbox may forbid it, which only costs speed
+        for helper in _helpers:
+            os.sched_setaffinity(helper.native_id or 0, allowed - {core} or allowed)
+
+
 def ask_for_help(work: Callable[[int], object], helpers: int) -> None:
     """`work` is told a helper's number, from 1. Nobody waits: the caller does what is left."""
+    global _avoided_core
     while len(_helpers) < helpers:
         number = len(_helpers) + 1
         _helpers.append(threading.Thread(target=_serve, args=[number], name="arcshot", daemon=True))
         _helpers[-1].start()
+        _avoided_core = None
+    _keep_helpers_off_this_core()
     for _ in range(helpers - _requests.qsize()):
         _requests.put(work)
 
