@@ -2,7 +2,8 @@
 
 Python builds a request by its fields' names, and a kernel reads the same names. They are the names
 of the public methods' parameters. A column with one item applies to every row, and an optional one
-may be empty. `kernels/python/unpacking.py` says which objects a field can be given as.
+may be empty. The calls of every frame skip a step, and give a request's fields as a tuple.
+`kernels/python/unpacking.py` says which objects a field can be given as.
 """
 
 from enum import IntEnum, auto
@@ -78,7 +79,9 @@ class Refusal(IntEnum):
     POSITIONS = -23
 
 
-COUNT_ROWS = -1  # as a job's count: the rows that the request's columns broadcast to
+# As a job's count: take the arguments just as the caller gave them, and count their rows. After a
+# negative result nothing has changed; Python then converts them, and calls again or says why not.
+COUNT_ROWS = -1
 UNREADY = -100  # returned, before anything has changed, for arguments that Python must convert
 
 

@@ -11,8 +11,7 @@ from collections.abc import Callable
 _requests: queue.SimpleQueue[Callable[[int], object]] = queue.SimpleQueue()
 _helpers: list[threading.Thread] = []
 _avoided_core: int | None = None
-if sys.platform == "linux":
-    _current_core = ctypes.PyDLL(None).sched_getcpu
+_current_core = ctypes.PyDLL(None).sched_getcpu if sys.platform == "linux" else int
 
 
 def available_threads() -> int:

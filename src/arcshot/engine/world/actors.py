@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from arcshot.engine.events import NOBODY
 from arcshot.engine.layout import dtype_of
 from arcshot.engine.native import heap
-from arcshot.engine.requests import NO, YES, Job, Moves
+from arcshot.engine.requests import COUNT_ROWS, NO, YES, Job, Moves
 from arcshot.engine.state.actors import SLOT_BITS, Actor
 from arcshot.engine.state.emitters import Emitter
 from arcshot.engine.world.arguments import (
@@ -168,7 +168,8 @@ def add(
 
 def move(core: Core, actors: Any, feet: Any, teleport: bool) -> None:
     jumps = YES if teleport else NO
-    if core.attempt(_MOVE, Moves(actors=actors, feet=feet, teleport=jumps)) < 0:
+    fields = (actors, feet, jumps)  # as `Moves`
+    if core.perform(core.address, _MOVE, COUNT_ROWS, fields, core.dimensions) < 0:
         handles, places = wholes("actors", actors), core.vectors("feet", feet)
         count = rows_of({"feet": places}, len(handles))
         core.call(_MOVE, Moves(actors=handles, feet=places, teleport=jumps), count)

@@ -17,7 +17,7 @@ from arcshot.engine.native import heap
 from arcshot.engine.native.loading import load_engine
 from arcshot.engine.packing import LayerNames, Tables, pack
 from arcshot.engine.reactions import MATERIALS
-from arcshot.engine.requests import COUNT_ROWS, UNREADY, Bytes, Job, Refusal, Request
+from arcshot.engine.requests import UNREADY, Job, Refusal, Request
 from arcshot.engine.state.constants import FAR, FARTHEST, TICK_SLACK
 from arcshot.engine.state.world import State
 from arcshot.engine.world import arguments
@@ -99,14 +99,6 @@ class Core:
             self._refuse(Refusal(result), request)
         return result
 
-    def attempt(self, job: int, request: Request) -> int:
-        """Run a job on arguments just as the caller gave them, which the kernels convert and count.
-
-        A negative result means that nothing has changed. Convert them in Python and `call`, which
-        either succeeds or says what is wrong.
-        """
-        return self.perform(self.address, job, COUNT_ROWS, astuple(request), self.dimensions)
-
     def _refuse(self, refusal: Refusal, request: Request) -> NoReturn:
         name, row = refusal.name.lower(), int(self.state["scratch"]["refused_row"])
         column = getattr(request, name)
@@ -128,8 +120,8 @@ class Core:
         """Empty the log, which a job has said to be of this size."""
         if size == _EMPTY_LOG:
             return self._no_events
-        data: Any = bytearray(size)
-        self.perform(self.address, _DRAIN, 0, astuple(Bytes(data=data)), 3)
+        data = bytearray(size)
+        self.perform(self.address, _DRAIN, 0, (data,), 3)  # as `Bytes`
         return Events(data, self._empty_streams)
 
     def take_events(self) -> Events:

@@ -3,12 +3,13 @@
 from typing import Any, TypedDict
 
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import ArrayLike, NDArray
 
 from arcshot.engine.events import NOBODY
 from arcshot.engine.layout import dtype_of
 from arcshot.engine.native import heap
-from arcshot.engine.requests import UNREADY, Job, Launches
+from arcshot.engine.requests import COUNT_ROWS, UNREADY, Job, Launches
 from arcshot.engine.state.constants import NONE
 from arcshot.engine.state.emitters import Emitter
 from arcshot.engine.world import actors, terrain
@@ -73,9 +74,8 @@ def fire(core: Core, kind: Any, origins: Any, directions: Any, options: Any) -> 
     first = core.counters[NEXT_ID]
     number: Any = core.kind_numbers.get(kind) if type(kind) is str else kind
     try:
-        born = core.attempt(
-            _FIRE, Launches(kind=number, origins=origins, directions=directions, **options)
-        )
+        fields = astuple(Launches(kind=number, origins=origins, directions=directions, **options))
+        born = core.perform(core.address, _FIRE, COUNT_ROWS, fields, core.dimensions)
     except TypeError:  # an unknown option, which `launch_columns` names
         born = UNREADY
     if born < 0:

@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any, TypedDict
 
 import numpy as np
-from msgspec.structs import astuple
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from arcshot.engine.events import NOBODY
@@ -65,7 +64,6 @@ def gather(core: Core, words: NDArray[np.int32], dtype: DTypeLike) -> NDArray[An
     return rows.view(dtype)
 
 
-@cache
 def _layout_of(name: str, dimensions: int) -> tuple[NDArray[np.int32], np.dtype[Any]]:
     """A field's words, and the type of one shot's value."""
     dtype = dtype_of(Shot)[name]
@@ -74,11 +72,15 @@ def _layout_of(name: str, dimensions: int) -> tuple[NDArray[np.int32], np.dtype[
     return words_of(name), dtype
 
 
+_READ = ("id", "position", "heading", "born", "shooter", "team", "kind", "look", "tag")
+_LAYOUTS = {size: {name: _layout_of(name, size) for name in _READ} for size in (2, 3)}
+
+
 def column(core: Core, name: str) -> NDArray[Any]:
     """One field of every shot."""
-    words, dtype = _layout_of(name, core.dimensions)
+    words, dtype = _LAYOUTS[core.dimensions][name]
     rows = np.empty(core.counters[ALIVE], dtype)
-    core.perform(core.address, _GATHER, 0, astuple(Columns(words=words, rows=rows)), 3)
+    core.perform(core.address, _GATHER, 0, (words, rows), 3)  # as `Columns`
     return rows
 
 
