@@ -114,7 +114,7 @@ def move_block(world: State, block: Block, following: Block, starts: Starts) -> 
         return
     fetcher = fetcher_for(block, following)
     if block.homes:
-        fetcher = steer_lines(world, block, fetcher, scratch())
+        fetcher = steer_lines(world, block, following, fetcher, scratch())
     coast_block(block, fetcher, starts, pace)
 
 

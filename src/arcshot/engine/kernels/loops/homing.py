@@ -13,7 +13,7 @@ from arcshot.engine.compiler.dialect import (
     shot_in,
     to_columns,
 )
-from arcshot.engine.kernels.loops.fetching import Fetcher, fetch_more
+from arcshot.engine.kernels.loops.fetching import Fetcher, fetch_homing_line, fetch_more
 from arcshot.engine.kernels.loops.lines import first_lane, later_lines
 from arcshot.engine.kernels.loops.marks import Marks, list_marks
 from arcshot.engine.kernels.math.frames import Resolved, resolved, squared, turn_by, turn_radicand
@@ -95,16 +95,21 @@ def steer_few(world: State, block: Block, bearings: Bearings) -> None:
 
 
 @outlined
-def steer_lines(world: State, block: Block, fetcher: Fetcher, bearings: Bearings) -> Fetcher:
+def steer_lines(
+    world: State, block: Block, following: Block, fetcher: Fetcher, bearings: Bearings
+) -> Fetcher:
     middles = contents(world.scratch.middles)
     for lane in range(block.count, (block.count + LINE - 1) & -LINE):
         shot_in(block, lane).target = NONE
     for lane in range(LANES):
         bearings.behind[lane] = 0
-    lines = block.homes
+    lines, unfetched = block.homes, following.homes
     while lines:
+        unfetched = fetch_homing_line(following, unfetched)
         gather_targets(block, first_lane(lines), middles, bearings)
         lines = later_lines(lines)
+    while unfetched:
+        unfetched = fetch_homing_line(following, unfetched)
     lines = block.homes & ~block.aims_off
     while lines:
         fetcher = fetch_more(fetcher)
