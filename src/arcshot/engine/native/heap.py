@@ -44,7 +44,7 @@ def release(state: Any) -> None:
     """Free every block and buffer of a world."""
     for blocks in (state["blocks"], state["spare_blocks"]):
         for address in items(blocks, np.int64).tolist():
-            inset = ctypes.c_uint16.from_address(address + offset_of(Block, "inset"))
+            inset = ctypes.c_uint8.from_address(address + offset_of(Block, "inset"))
             _free(address - inset.value)
     records = [state]
     while records:

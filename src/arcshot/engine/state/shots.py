@@ -72,6 +72,8 @@ class Shot:
     A snapshot holds every field that is not `Derived`; `phases.plan` must set those that are.
     """
 
+    # Read in blocks where any shot has drag:
+    damping: Derived[float]  # share of speed that drag leaves
     # Read when its clearance runs out:
     kind: I32
     due: Derived[I32]  # tick in which its phase changes
@@ -85,7 +87,6 @@ class Shot:
     # Its current phase, copied here so that one loop moves every kind:
     min_speed: Derived[float]
     max_speed: Derived[float]
-    damping: Derived[float]  # share of speed that drag leaves
     acceleration: Derived[float]
     gravity: Derived[float]
     # Read for homing shots, and put to other uses for those with a `Manner`:
@@ -122,6 +123,7 @@ class Shot:
 # Up to the end of its last field, since a record's own size would count padding after that.
 WORDS = max(offset_of(Shot, name) + dtype_of(Shot)[name].itemsize for name in members(Shot)) // 4
 # The word at which each of those groups starts:
+DRAGGING = offset_of(Shot, "damping") // 4
 CHECKING = offset_of(Shot, "kind") // 4
 MOVING = offset_of(Shot, "position") // 4
 FALLING = offset_of(Shot, "gravity") // 4
@@ -170,10 +172,11 @@ class Block:
     groups: U8  # a bit for each `lane_group` among its shots
     warded: bool  # whether wards can act on any of its shots
     restless: bool  # whether many of its shots woke in the last tick
+    drags: bool  # whether any of its shots has a `damping` but 1
     harmless: bool  # whether any of its shots strikes nothing
     vectorised: bool  # whether any lane is moved by the block loops
     shuffled: bool  # whether its lanes are out of id order
-    inset: U16  # bytes from the start of its allocation
+    inset: U8  # bytes from the start of its allocation
     lines_of: Annotated[Array[U16], MANNERS]  # lines again, for each `Manner`
     fallen: Annotated[Array[U8], FEW_FALLEN]  # the dead in `by_id`, unless there are more
     by_id: Annotated[Array[U8], LANES]  # its lanes, in order of id

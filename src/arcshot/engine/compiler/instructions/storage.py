@@ -124,7 +124,7 @@ define(address_of, lambda pointer: numba_type(Any)(pointer), lambda _c, _b, _s, 
 
 def _inset_of(builder: Any, block: Any) -> Any:
     inset = builder.gep(block, [I64(offset_of(Block, "inset"))])
-    return builder.bitcast(inset, ir.IntType(16).as_pointer())
+    return builder.bitcast(inset, ir.IntType(8).as_pointer())
 
 
 def _allocate_block(builder: Any) -> Any:
@@ -133,7 +133,7 @@ def _allocate_block(builder: Any) -> Any:
     cgutils.memset(builder, allocation, size, 0)
     inset = builder.and_(builder.neg(builder.ptrtoint(allocation, I64)), I64(CACHE_LINE - 1))
     block = builder.gep(allocation, [inset])
-    builder.store(builder.trunc(inset, ir.IntType(16)), _inset_of(builder, block))
+    builder.store(builder.trunc(inset, ir.IntType(8)), _inset_of(builder, block))
     return block
 
 

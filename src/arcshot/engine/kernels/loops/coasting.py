@@ -35,29 +35,43 @@ class Pace(NamedTuple):
     wind: Vec  # metres per tick
 
 
+class Needs(NamedTuple):
+    """What a loop allows for. Each constant set of them compiles to a loop of its own."""
+
+    drag: bool
+    wind: bool
+    fall: bool
+    creep: bool
+
+
+PLAIN = Needs(drag=False, wind=False, fall=False, creep=False)
+DRAGGED = Needs(drag=True, wind=False, fall=False, creep=False)
+FALLEN = Needs(drag=False, wind=False, fall=True, creep=False)
+EVERYTHING = Needs(drag=True, wind=True, fall=True, creep=True)
+
+
 @block_loop
-def fall_lanes(block: Block, first: int, count: int, wind: Vec, blown: bool) -> None:
+def fall_lanes(block: Block, first: int, count: int, wind: Vec, needs: Needs) -> None:
     """The first part of `propel`. With the rest in one loop, the registers would not do."""
     for index in range(count):
-        lane = first + index
-        shot = shot_in(block, lane)
+        shot = shot_in(block, first + index)
         # Adding -0.0 changes no float, so the compiler drops those sums.
         weight = Vec(-0.0, -shot.gravity, -0.0)
-        force = weight + wind_on(shot, wind) if blown else weight
-        shot.speed = bend(shot, accelerated(shot), force)
+        force = weight + wind_on(shot, wind) if needs.wind else weight
+        shot.speed = bend(shot, accelerated(shot, needs.drag), force)
 
 
 @block_loop
 def coast_lanes(
-    block: Block, first: int, count: int, starts: Starts, pace: Pace, fell: bool, slow: bool
+    block: Block, first: int, count: int, starts: Starts, pace: Pace, needs: Needs
 ) -> None:
     """Finish propelling, move, and mark the shots that something may have happened to."""
     for index in range(count):
         lane = first + index
         shot = shot_in(block, lane)
         start, path = shot.position, shot.path
-        shot.speed = limited(shot, shot.speed if fell else accelerated(shot))
-        move_ahead(shot, shot.speed, pace.dither, slow & creeps(shot))
+        shot.speed = limited(shot, shot.speed if needs.fall else accelerated(shot, needs.drag))
+        move_ahead(shot, shot.speed, pace.dither, needs.creep & creeps(shot))
         shot.clearance = shot.clearance - pace.drift - shot.speed
         wakes = least(shot.clearance, shot.position.y - shot.floor) < 0.0
         starts.x[lane], starts.y[lane], starts.z[lane] = start.x, start.y, start.z
@@ -67,26 +81,26 @@ def coast_lanes(
 @kernel
 def coast_few(block: Block, starts: Starts, pace: Pace) -> None:
     for lane in range(block.count):
-        fall_lanes(block, lane, 1, pace.wind, True)
-        coast_lanes(block, lane, 1, starts, pace, True, True)
+        fall_lanes(block, lane, 1, pace.wind, EVERYTHING)
+        coast_lanes(block, lane, 1, starts, pace, EVERYTHING)
 
 
 @lane_kernel
-def fall_lines(block: Block, lines: int, fetcher: Fetcher, wind: Vec, blown: bool) -> Fetcher:
+def fall_lines(block: Block, lines: int, fetcher: Fetcher, wind: Vec, needs: Needs) -> Fetcher:
     while lines:
         fetcher = fetch_more(fetcher)
-        fall_lanes(block, first_lane(lines), LINE, wind, blown)
+        fall_lanes(block, first_lane(lines), LINE, wind, needs)
         lines = later_lines(lines)
     return fetcher
 
 
 @lane_kernel
 def coast_lines(
-    block: Block, lines: int, fetcher: Fetcher, starts: Starts, pace: Pace, fell: bool, slow: bool
+    block: Block, lines: int, fetcher: Fetcher, starts: Starts, pace: Pace, needs: Needs
 ) -> Fetcher:
     while lines:
         fetcher = fetch_more(fetcher)
-        coast_lanes(block, first_lane(lines), LINE, starts, pace, fell, slow)
+        coast_lanes(block, first_lane(lines), LINE, starts, pace, needs)
         lines = later_lines(lines)
     return fetcher
 
@@ -94,12 +108,15 @@ def coast_lines(
 @outlined
 def coast_block(block: Block, fetcher: Fetcher, starts: Starts, pace: Pace) -> None:
     lines, creeping = lines_in_use(block), block.creeps
-    if pace.wind == ZERO:
-        falling = block.falls | creeping  # which spares a variant of the loop
-        fetcher = fall_lines(block, falling, fetcher, ZERO, False)
-    else:
+    falling = block.falls | creeping  # which spares a variant of the loop
+    if pace.wind != ZERO:
         falling = lines
-        fetcher = fall_lines(block, falling, fetcher, pace.wind, True)
-    fetcher = coast_lines(block, lines & ~falling, fetcher, starts, pace, False, False)
-    fetcher = coast_lines(block, falling & ~creeping, fetcher, starts, pace, True, False)
-    coast_lines(block, creeping, fetcher, starts, pace, True, True)
+        fetcher = fall_lines(block, falling, fetcher, pace.wind, EVERYTHING)
+    elif block.drags:
+        fetcher = fall_lines(block, falling, fetcher, ZERO, DRAGGED)
+        fetcher = coast_lines(block, lines & ~falling, fetcher, starts, pace, DRAGGED)
+    else:
+        fetcher = fall_lines(block, falling, fetcher, ZERO, PLAIN)
+        fetcher = coast_lines(block, lines & ~falling, fetcher, starts, pace, PLAIN)
+    fetcher = coast_lines(block, falling & ~creeping, fetcher, starts, pace, FALLEN)
+    coast_lines(block, creeping, fetcher, starts, pace, EVERYTHING)

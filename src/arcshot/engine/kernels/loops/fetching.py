@@ -10,6 +10,7 @@ from arcshot.engine.state.shots import (
     CACHE_LINE,
     CHECKING,
     COLD,
+    DRAGGING,
     FALLING,
     LANES,
     LINE,
@@ -31,6 +32,8 @@ class Fetcher(NamedTuple):
 def fetcher_for(block: Block, following: Block) -> Fetcher:
     """Spreads the columns that move the following block over the loops' steps in this one."""
     first_word = CHECKING if following.restless else MOVING
+    if following.drags:
+        first_word = DRAGGING
     start = location_of(following.words) + 4 * LANES * first_word
     size = 4 * LANES * ((TURNING if following.falls else FALLING) - first_word)
     is_last = location_of(block) == location_of(following)
@@ -52,7 +55,7 @@ def fetch_more(fetcher: Fetcher) -> Fetcher:
 
 @lane_kernel
 def fetch_homing_line(following: Block, lines: int) -> int:
-    """The first of some lines, since fetching whole columns would crowd the cache. Returns the rest."""
+    """Fetch the first of some lines and return the rest. Whole columns would crowd the cache."""
     if lines:
         fetch(following, first_lane(lines), TURNING, AIMING)
         if following.aims_off:

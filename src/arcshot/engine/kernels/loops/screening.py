@@ -122,7 +122,7 @@ def list_probes(world: State, block: Block, count: int, starts: Starts, probes: 
     for index in range(count):
         lane = block.woken[index]
         shot = shot_in(block, lane)
-        if (shot.damping == DEAD_DAMPING) | is_serial(shot):
+        if is_serial(shot) or (shot.max_speed == 0.0 and shot.damping == DEAD_DAMPING):
             shot.clearance, block.woken[woken] = choose(is_serial(shot), UNMEASURED, FAR), lane
             woken += choose(is_serial(shot), 1, 0)
             continue

@@ -26,8 +26,8 @@ def turn(shot: Shot, rule: Rule, wanted: Vec) -> None:
 
 
 @lane_kernel
-def accelerated(shot: Shot) -> float:
-    return fma(shot.speed, shot.damping, shot.acceleration)
+def accelerated(shot: Shot, drags: bool = True) -> float:
+    return fma(shot.speed, shot.damping if drags else 1.0, shot.acceleration)
 
 
 @lane_kernel

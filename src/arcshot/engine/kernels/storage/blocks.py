@@ -109,7 +109,7 @@ def empty_block(world: State) -> Block:
     block.due, block.last_expiry, block.reach = NEVER, 0, 0.0
     block.ungrouped, block.groups, block.packed_at = 0, 0, world.tick
     block.vectorised, block.warded, block.shuffled = False, False, False
-    block.restless, block.harmless = False, False
+    block.restless, block.harmless, block.drags = False, False, False
     block.homes, block.aims_off, block.falls, block.creeps = 0, 0, 0, 0
     block.has_manners, block.mixes_volleys, block.looks_known = 0, 0, 0
     for manner in range(MANNERS):
@@ -193,6 +193,7 @@ def note_manner(block: Block, shot: Shot) -> None:
     lane = lane_of(shot)
     first, line = lane & -LINE, 1 << (lane // LINE)
     block.has_manners |= line
+    block.drags = True  # a pattern may set its damping
     block.lines_of[manner_of(shot)] |= line
     # The first in a line may have changed since the rest were compared with it.
     for other in range(first, min(first + LINE, block.count) if lane == first else first + 1):
@@ -208,6 +209,7 @@ def note_needs(block: Block, shot: Shot) -> None:
     homes = shot.stop_squared < NEVER_STEERS
     block.homes |= choose(homes, line, 0)
     block.aims_off |= choose(homes & (shot.aim != ZERO), line, 0)
+    block.drags |= shot.damping != 1.0
     block.falls |= choose(shot.gravity != 0.0, line, 0)
     block.creeps |= choose(shot.flags & Flag.CREEPS != 0, line, 0)
     if shot.stop_squared > NEVER_STEERS:
