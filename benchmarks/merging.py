@@ -6,13 +6,13 @@ GAME_FILES holds eldenring/ and mods/. OTHER_SRC is the `src` folder of the vers
 """
 
 import argparse
+import math
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+import commands
 
 from arcshot import souls
 from arcshot.souls.cloning import clone
@@ -22,11 +22,11 @@ CHAINS = (300, 3000)
 
 
 def seconds(words, environment):
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "arcshot", *words]
-    status = subprocess.run(command, env=environment, stdout=subprocess.DEVNULL).returncode
-    assert status in (0, 1), words
-    return time.perf_counter() - start
+    """A crash also exits with 1, and must not pass for a quick run."""
+    taken = commands.seconds(words, environment, folder=None)
+    if math.isinf(taken):
+        raise SystemExit(f"Failed: arcshot {' '.join(map(str, words))}")
+    return taken
 
 
 def archives_keep_pace(folder, scratch, rounds, environments):
