@@ -23,12 +23,12 @@ from arcshot.engine.kernels.math.frames import (
     fanned,
     forward_of,
     levelled,
+    pointed,
     rotate,
     standing_on,
     turned_any_way,
     turned_onto,
     within,
-    without_roll,
 )
 from arcshot.engine.kernels.math.vectors import (
     FORWARD,
@@ -190,11 +190,11 @@ def aim_cone_of(rule: Rule) -> float:
 
 
 @kernel
-def aimed(frame: Frame, way: Vec, rule: Rule) -> Frame:
+def aimed_heading(frame: Frame, way: Vec, rule: Rule) -> Vec:
     forward, cone = rotate(frame, FORWARD), angle(aim_cone_of(rule))
     if not rule.launch.aim_outside_cone and not within(forward, way, cone):
-        return frame
-    return turned_onto(frame, turned_any_way(frame, forward, way, cone))
+        return forward
+    return turned_any_way(frame, forward, way, cone)
 
 
 @kernel
@@ -253,9 +253,7 @@ def fan_out(world: State, shot: Shot, rule: Rule, index: int, way: Vec) -> None:
     if launch.pitch_jitter != 0.0:
         pitch += launch.pitch_jitter * (chance(world, shot.id, Draw.PITCH) - 0.5)
     if aim_cone_of(rule) > 0.0 and dot(way, way) >= TINY:
-        frame = aimed(frame, way, rule)
-        if not (launch.rolls or flat):
-            frame = without_roll(frame)
+        frame = pointed(frame, aimed_heading(frame, way, rule), launch.rolls or flat)
     if launch.upright and not flat:
         frame, yaw = compose(fanned(UPRIGHT, yaw, 0.0), frame), 0.0
     shot.frame = fanned(frame, yaw, 0.0 if flat else pitch)

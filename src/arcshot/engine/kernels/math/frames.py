@@ -51,10 +51,14 @@ def compose(outer: Frame, inner: Frame) -> Frame:
 
 @kernel
 def fanned(frame: Frame, yaw: float, pitch: float) -> Frame:
-    """Turned about its up, and then about its new right."""
-    across, upward = angle(0.5 * yaw), angle(-0.5 * pitch)
-    frame = compose(frame, Frame(UP * across.sin, across.cos))
-    return compose(frame, Frame(RIGHT * upward.sin, upward.cos))
+    """Turned about its up, and then about its new right. Most volleys lack one turn or both."""
+    if yaw != 0.0:
+        across = angle(0.5 * yaw)
+        frame = compose(frame, Frame(UP * across.sin, across.cos))
+    if pitch != 0.0:
+        upward = angle(-0.5 * pitch)
+        frame = compose(frame, Frame(RIGHT * upward.sin, upward.cos))
+    return frame
 
 
 class Resolved(NamedTuple):
@@ -120,10 +124,11 @@ def levelled(frame: Frame) -> Frame:
 
 
 @kernel
-def without_roll(frame: Frame) -> Frame:
-    """One that faces straight up or down has no roll to lose, and keeps its heading."""
-    forward = rotate(frame, FORWARD)
-    return frame if dot(level(forward), level(forward)) < VERTICAL else facing(forward, False)
+def pointed(frame: Frame, heading: Vec, keeps_roll: bool) -> Frame:
+    """Along a unit heading. Straight up or down it has no roll to lose, and keeps its bearing."""
+    if keeps_roll or dot(level(heading), level(heading)) < VERTICAL:
+        return turned_onto(frame, heading)
+    return facing(heading, False)
 
 
 @kernel

@@ -6,7 +6,7 @@ from arcshot.engine.kernels.collision.actors import aim_lift, box_of, middle_of
 from arcshot.engine.kernels.collision.grid import gather_actors, sort_nearby
 from arcshot.engine.kernels.collision.targeting import hunter_of, is_prey
 from arcshot.engine.kernels.math.chance import Draw, chance, one_of, random_bearing
-from arcshot.engine.kernels.math.frames import facing, turned_onto, without_roll
+from arcshot.engine.kernels.math.frames import facing, pointed
 from arcshot.engine.kernels.math.vectors import box_around, separation, unit
 from arcshot.engine.kernels.motion.clocks import after
 from arcshot.engine.kernels.reactions.incidents import Incident
@@ -72,11 +72,9 @@ def prepare_child(
         emitter.heading = random_bearing(world, key, Draw.FACING)
         emitter.frame = facing(emitter.heading, world.settings.flat)
     else:
-        emitter.heading, emitter.frame = shot.heading, turned_onto(shot.frame, shot.heading)
-        if shot.path > 0.0 and not (
-            world.model.rules[shot.kind].launch.rolls or world.settings.flat
-        ):
-            emitter.frame = without_roll(emitter.frame)
+        rolls = world.model.rules[shot.kind].launch.rolls or world.settings.flat
+        emitter.heading = shot.heading
+        emitter.frame = pointed(shot.frame, shot.heading, rolls or shot.path == 0.0)
 
 
 @kernel
@@ -85,9 +83,8 @@ def face_target(world: State, emitter: Emitter) -> None:
     emitter.heading = unit(
         middle_of(target) + aim_lift(target, rule) - emitter.position, emitter.heading
     )
-    emitter.frame = turned_onto(emitter.frame, emitter.heading)
-    if not (rule.launch.rolls or world.settings.flat):
-        emitter.frame = without_roll(emitter.frame)
+    rolls = rule.launch.rolls or world.settings.flat
+    emitter.frame = pointed(emitter.frame, emitter.heading, rolls)
 
 
 @kernel
@@ -96,7 +93,9 @@ def spawn_children(world: State, shot: Shot, reaction: ReactionRule, incident: I
     pulses = 0
     if incident.trigger == Moment.PULSE:
         pulses = earlier_pulses(world, shot, world.model.rules[shot.kind])
-    times = reaction.spawn.times + one_of(world, key, Draw.TIMES, reaction.spawn.extra_times + 1)
+    times = reaction.spawn.times
+    if reaction.spawn.extra_times:
+        times += one_of(world, key, Draw.TIMES, reaction.spawn.extra_times + 1)
     if world.model.rules[reaction.child].launch.count == 0:
         times = min(times, 1)  # nothing comes of any of them
     emitter = world.scratch.emitter
