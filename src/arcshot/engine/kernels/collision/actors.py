@@ -79,14 +79,25 @@ def box_of(actor: Actor) -> Box:
     return Box(middle_of(actor) - actor.size, middle_of(actor) + actor.size)
 
 
-@kernel
-def time_of_touch(actor: Actor, leg: Leg) -> float:
-    """Sweeps in the actor's own frame, so that its move counts as much as the shot's."""
-    core = actor.size - all_axes(actor.rounding)
+@lane_kernel
+def core_of(actor: Actor) -> Vec:
+    """Half the size of the box that its rounding surrounds."""
+    return actor.size - all_axes(actor.rounding)
+
+
+@lane_kernel
+def against_core(actor: Actor, leg: Leg) -> Leg:
+    """In the actor's own frame, so that its move counts as much as the shot's."""
     stride = actor.stride * leg.share
     start = leg.start - middle_of(actor) + stride
-    solid = Solid("box", 0, -core, core, ZERO)
-    return first_touch(solid, start, leg.move - stride, leg.radius + actor.rounding).time
+    return Leg(start, leg.move - stride, leg.radius + actor.rounding, leg.share)
+
+
+@kernel
+def time_of_touch(actor: Actor, leg: Leg) -> float:
+    core = core_of(actor)
+    start, move, radius, _ = against_core(actor, leg)
+    return first_touch(Solid("box", 0, -core, core, ZERO), start, move, radius).time
 
 
 @lane_kernel
@@ -95,9 +106,8 @@ def may_touch(actor: Actor, leg: Leg) -> bool:
 
     The distance is convex in time, so its tangent near the closest approach lies below all of it.
     """
-    core = actor.size - all_axes(actor.rounding)
-    stride = actor.stride * leg.share
-    start, move = leg.start - middle_of(actor) + stride, leg.move - stride
+    core = core_of(actor)
+    start, move, radius, _ = against_core(actor, leg)
     approach = -dot(start - least(most(start, -core), core), move)
     time = least(most(approach, 0.0) / most(dot(move, move), TINY), 1.0)
     closest = along(start, move, time)
@@ -105,7 +115,7 @@ def may_touch(actor: Actor, leg: Leg) -> bool:
     # The tangent's lower end and the radius, each times the distance there.
     square, slope = dot(away, away), dot(away, move)
     lowest = square + least(slope * (1.0 - time), -slope * time)
-    radius = leg.radius + actor.rounding + 4.0 * ROUNDING * (magnitude(start) + magnitude(move))
+    radius += 4.0 * ROUNDING * (magnitude(start) + magnitude(move))
     return lowest * abs(lowest) <= radius * radius * square
 
 
@@ -119,7 +129,7 @@ def hitbox_of(world: State, actor: Actor, index: int) -> Hitbox:
     """Placed from the actor's middle. An actor without parts has one: itself."""
     if actor.hitbox_count:
         return world.hitboxes[actor.first_hitbox + index]
-    core = actor.size - all_axes(actor.rounding)
+    core = core_of(actor)
     return Hitbox(Solid("box", 0, -core, core, ZERO), actor.rounding, 1.0, NONE)
 
 

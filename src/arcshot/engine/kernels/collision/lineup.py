@@ -21,7 +21,13 @@ from arcshot.engine.compiler.dialect import (
     trailing_zeros,
     wipe,
 )
-from arcshot.engine.kernels.collision.actors import box_of, first_hitbox, is_hostile, middle_of
+from arcshot.engine.kernels.collision.actors import (
+    box_of,
+    core_of,
+    first_hitbox,
+    is_hostile,
+    middle_of,
+)
 from arcshot.engine.kernels.math.geometry import MISS
 from arcshot.engine.kernels.math.vectors import ROUNDING, all_axes, along, dot, length, magnitude
 from arcshot.engine.kernels.solids.trees import NO_BOX, ray_from, through_box
@@ -84,7 +90,7 @@ def list_marks_in(world: State, layers: int) -> float:
         actor = world.actors[slot]
         if actor.present and actor.layers & layers and not actor.sensor:
             place = from_above(world.settings.flat, middle_of(actor))
-            core = from_above(world.settings.flat, actor.size - all_axes(actor.rounding))
+            core = from_above(world.settings.flat, core_of(actor))
             radius = length(core) + actor.rounding
             lineup.unsorted[count] = Mark(place.x, place.y, radius, slot)
             box = box_of(actor)
