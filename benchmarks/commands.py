@@ -7,6 +7,7 @@ compare with. Each time is the least of some runs, after one that fills caches.
 """
 
 import argparse
+import math
 import os
 import subprocess
 import sys
@@ -74,6 +75,14 @@ def seconds(words, environment, folder):
     done = subprocess.run(command, env=environment, cwd=folder, capture_output=True)
     worked = done.returncode in (0, 1) and b"Traceback" not in done.stderr
     return time.perf_counter() - start if worked else float("inf")
+
+
+def seconds_or_exit(words, environment):
+    """A crash also exits with 1, and must not pass for a quick run."""
+    taken = seconds(words, environment, folder=None)
+    if math.isinf(taken):
+        raise SystemExit(f"Failed: arcshot {' '.join(map(str, words))}")
+    return taken
 
 
 def main():

@@ -6,27 +6,18 @@ GAME_FILES holds eldenring/ and mods/. OTHER_SRC is the `src` folder of the vers
 """
 
 import argparse
-import math
 import os
 import statistics
 import tempfile
 from pathlib import Path
 
-import commands
+from commands import seconds_or_exit
 
 from arcshot import souls
 from arcshot.souls.cloning import clone
 
 WITHIN = 1.5  # times the other version's time; and time per row of the long chain over the short
 CHAINS = (300, 3000)
-
-
-def seconds(words, environment):
-    """A crash also exits with 1, and must not pass for a quick run."""
-    taken = commands.seconds(words, environment, folder=None)
-    if math.isinf(taken):
-        raise SystemExit(f"Failed: arcshot {' '.join(map(str, words))}")
-    return taken
 
 
 def archives_keep_pace(folder, scratch, rounds, environments):
@@ -46,7 +37,7 @@ def archives_keep_pace(folder, scratch, rounds, environments):
         "merge, listing its conflicts": ["merge", old, large, new, "--dry-run"],
     }
     for name, words in cases.items():
-        runs = [[seconds(words, one) for one in environments] for _ in range(rounds)]
+        runs = [[seconds_or_exit(words, one) for one in environments] for _ in range(rounds)]
         ours, other = map(statistics.median, zip(*runs, strict=True))
         print(f"{name}: {ours:.2f} s against {other:.2f} s, {ours / other:.2f} times")
         yield ours <= WITHIN * other
@@ -61,7 +52,7 @@ def diff_is_linear(scratch, rounds, environment):
         source.save(paths[0])
         source.bullets[length]["life"] = 1
         source.save(paths[1])
-        times.append(min(seconds(["diff", *paths], environment) for _ in range(rounds)))
+        times.append(min(seconds_or_exit(["diff", *paths], environment) for _ in range(rounds)))
         print(f"diff, a chain of {length:,} rows: {times[-1]:.2f} s")
     yield times[1] / CHAINS[1] <= WITHIN * times[0] / CHAINS[0]
 

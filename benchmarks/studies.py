@@ -15,6 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from commands import seconds_or_exit
 from files import median_seconds
 
 from arcshot import souls
@@ -106,29 +107,28 @@ def interrupts_are_prompt(folder, scratch, environment):
         ["merge", old, scratch / "mod.bin", new, "-o", out / "merged.bin"],
         ["merge", bloodborne, bloodborne, scratch / "mod.dcx", "-o", out / "merged.dcx"],
     ):
-        whole, _ = run_until([*ARCSHOT, *words], None, environment)
+        whole = seconds_or_exit(words, environment)
         complete = {file.name: file.stat().st_size for file in out.iterdir()}
         delays, clean = [], True
         for share in (0.3, 0.5, 0.7, 0.9):
             for file in out.iterdir():
                 file.unlink()
-            delays.append(run_until([*ARCSHOT, *words], whole * share, environment)[1])
+            delays.append(delay_of_interrupt([*ARCSHOT, *words], whole * share, environment))
             clean &= all(complete.get(file.name) == file.stat().st_size for file in out.iterdir())
         left = "no half-written file" if clean else "A HALF-WRITTEN FILE"
         print(f"{words[0]} ({whole:.1f} s): Ctrl-C took at most {max(delays):.2f} s, {left}")
         yield clean and max(delays) <= INTERRUPT_WITHIN
 
 
-def run_until(command, seconds, environment):
-    """How long it ran, and how much of that was after the interrupt."""
+def delay_of_interrupt(command, seconds, environment):
+    """How long it ran on, when interrupted after so many seconds."""
     start, quiet = time.perf_counter(), subprocess.DEVNULL
     with subprocess.Popen(command, stdout=quiet, stderr=quiet, env=environment) as process:
         try:
             process.wait(seconds)
         except subprocess.TimeoutExpired:
             process.send_signal(signal.SIGINT)
-    took = time.perf_counter() - start
-    return took, max(took - (seconds or took), 0)
+    return max(time.perf_counter() - start - seconds, 0)
 
 
 def main():
